@@ -1,0 +1,53 @@
+//! Generates `include/max_profit.h` from `src/ffi`.
+
+use cbindgen::{Builder, Config, DocumentationStyle, Language, RenameRule};
+use std::error::Error;
+use std::fs;
+
+const HEADER: &str = "include/max_profit.h";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for path in ["src/ffi", "src/trade.rs", HEADER] {
+        println!("cargo::rerun-if-changed={path}");
+    }
+    let mut text = Vec::new();
+    // `with_src`, because `with_crate` runs `cargo metadata`, which fails offline.
+    Builder::new()
+        .with_config(config()?)
+        .with_src("src/trade.rs")
+        .with_src("src/ffi/mod.rs")
+        .generate()?
+        .write(&mut text);
+
+    // `cargo package` refuses a build that touches its sources, and they may be read-only.
+    if fs::read(HEADER).ok().as_ref() != Some(&text)
+        && let Err(error) = fs::create_dir_all("include").and_then(|()| fs::write(HEADER, text))
+    {
+        println!("cargo::warning={HEADER} is out of date and cannot be written: {error}");
+    }
+    Ok(())
+}
+
+fn config() -> Result<Config, Box<dyn Error>> {
+    let top = fs::read_to_string("src/ffi/header.h")?
+        .replace("@MAJOR@", env!("CARGO_PKG_VERSION_MAJOR"))
+        .replace("@MINOR@", env!("CARGO_PKG_VERSION_MINOR"))
+        .replace("@PATCH@", env!("CARGO_PKG_VERSION_PATCH"));
+    let mut config = Config::default();
+    config.header = Some(top.trim_end().into());
+    config.trailer = Some("#endif // MAX_PROFIT_H".into());
+    config.language = Language::C;
+    config.cpp_compat = true;
+    config.no_includes = true;
+    config.usize_is_size_t = true;
+    config.documentation_style = DocumentationStyle::C99;
+    config.enumeration.rename_variants = RenameRule::Prefix("MAX_PROFIT_".into());
+    for (rust, c) in [
+        ("Status", "max_profit_status"),
+        ("CRules", "max_profit_rules"),
+        ("Trade", "max_profit_trade"),
+    ] {
+        config.export.rename.insert(rust.into(), c.into());
+    }
+    Ok(config)
+}

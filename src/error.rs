@@ -1,0 +1,68 @@
+//! Why a call has no answer.
+
+use std::collections::TryReserveError;
+use std::ffi::CStr;
+use std::fmt;
+
+/// Why a call has no answer. Its text says what to change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Error {
+    /// `fee` is negative, infinite or NaN.
+    BadFee,
+    /// `fee_rate` is not from 0 to below 1.
+    BadFeeRate,
+    /// `u32` prices came with a fractional `fee`, a `fee_rate` or compounding.
+    NeedsF64,
+    /// Compounding came with a `fee` or shorts.
+    ConflictingRules,
+    /// A price is infinite.
+    InfinitePrice,
+    /// A price is zero or negative when compounding.
+    NonPositivePrice,
+    /// The profit does not fit its type.
+    Overflow,
+    /// Trades overlap, run backwards, end past the last bar or have an unknown side.
+    BadTrades,
+    /// Memory could not be allocated.
+    NoMemory,
+}
+
+impl Error {
+    pub(crate) const fn message(self) -> &'static CStr {
+        match self {
+            Self::BadFee => c"fee must be a finite number, 0 or more",
+            Self::BadFeeRate => c"fee_rate must be at least 0 and below 1 (0.001 is 0.1%)",
+            Self::NeedsF64 => {
+                c"u32 prices take a whole-number fee, no fee_rate and no compounding: use the f64 call"
+            }
+            Self::ConflictingRules => {
+                c"compounding takes no fixed fee and no shorts: use fee_rate, or do not compound"
+            }
+            Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
+            Self::NonPositivePrice => {
+                c"compounding needs prices above 0: use NaN for a missing bar, or do not compound"
+            }
+            Self::Overflow => {
+                c"the profit is too large for its type: scale the prices down or split the series"
+            }
+            Self::BadTrades => {
+                c"trades must be in time order without overlap, each with entry < exit < len and a side of 1 or -1"
+            }
+            Self::NoMemory => c"out of memory: free some, or use a shorter series",
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message().to_string_lossy())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// For `map_err` on a failed reservation.
+pub(crate) fn no_memory(_: TryReserveError) -> Error {
+    Error::NoMemory
+}

@@ -1,0 +1,92 @@
+//! Mixes of all rules, on every back end, against the oracle.
+
+use super::support::oracle::{SMALL, Spec, as_quotes};
+use super::support::random::Random;
+use super::{on_quotes, on_ticks};
+use crate::arch::Backend;
+
+/// Many lengths that the oracle searches exhaustively, then some for its table.
+fn lengths() -> impl Iterator<Item = usize> {
+    let small = (0..20_000).map(|case| case % (SMALL + 1));
+    small.chain((0..2_000).map(|case| SMALL + 1 + case % 70))
+}
+
+fn check_quotes(prices: &[f64], spec: Spec) {
+    let mut plans = Vec::new();
+    for backend in Backend::all() {
+        let answer = on_quotes(backend, prices, spec);
+        plans.push(answer.clone().map(|(_, trades)| trades));
+        spec.check_quotes(prices, answer);
+    }
+    assert!(
+        plans.iter().all(|plan| *plan == plans[0]),
+        "{spec:?} {prices:?}"
+    );
+}
+
+#[test]
+fn the_two_oracles_agree() {
+    let mut random = Random(3);
+    for len in lengths().take(3_000) {
+        let (prices, spec) = (as_quotes(&random.ticks(len)), random.tick_spec(len));
+        assert_eq!(
+            spec.table(&prices),
+            spec.try_every_plan(&prices, 0, spec.limit)
+        );
+    }
+}
+
+#[test]
+fn ticks_earn_the_best_profit_by_the_fewest_trades() {
+    let mut random = Random(4);
+    for len in lengths() {
+        let (prices, spec) = (random.ticks(len), random.tick_spec(len));
+        let answer = on_ticks(Backend::best(), &prices, spec);
+        spec.check_ticks(&prices, answer.0, &answer.1);
+        for backend in Backend::all() {
+            assert_eq!(
+                on_ticks(backend, &prices, spec),
+                answer,
+                "{backend:?} {spec:?} {prices:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_limit_is_met_where_ties_are_everywhere() {
+    let mut random = Random(5);
+    for case in 0..600 {
+        let prices: Vec<u32> = (0..30).map(|_| random.below(2 + case % 3) as u32).collect();
+        let spec = Spec {
+            fee: 0.0,
+            ..random.tick_spec(4)
+        };
+        for limit in 0..20 {
+            let spec = Spec { limit, ..spec };
+            let (profit, trades) = on_ticks(Backend::best(), &prices, spec);
+            spec.check_ticks(&prices, profit, &trades);
+        }
+    }
+}
+
+#[test]
+fn quotes_earn_the_best_profit() {
+    let mut random = Random(6);
+    for len in lengths().step_by(3) {
+        let spec = random.quote_spec(len);
+        check_quotes(&random.quotes(len, spec.compound), spec);
+    }
+}
+
+#[test]
+fn subnormal_and_near_overflow_quotes_are_answered_or_refused() {
+    let mut random = Random(7);
+    for len in lengths().step_by(3) {
+        let (prices, mut spec) = (random.extreme_quotes(len), random.quote_spec(len));
+        if spec.fee > 0.0 && len > 0 {
+            spec.fee = random.pick(&prices).abs().min(f64::MAX);
+        }
+        check_quotes(&prices, spec);
+    }
+}

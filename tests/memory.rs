@@ -1,0 +1,180 @@
+//! How much memory each call takes, and that any allocation may fail.
+#![allow(unsafe_code)]
+
+mod support;
+
+use max_profit::{Error, Trade};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::fmt::Debug;
+use support::c_api::{CRules, Calls, NO_MEMORY, UNTOUCHED};
+use support::oracle::{FREE, Spec, as_quotes};
+use support::random::Random;
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    calls: usize,
+    failing_call: Option<usize>,
+    live: isize,
+    peak: isize,
+}
+
+thread_local!(static USAGE: Cell<Option<Usage>> = const { Cell::new(None) });
+
+/// Counts a thread's allocations while it asks. Growing counts as a copy.
+struct Watched;
+
+#[global_allocator]
+static ALLOCATOR: Watched = Watched;
+
+// SAFETY: it passes each request to `System`, or fails it.
+unsafe impl GlobalAlloc for Watched {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if let Some(mut usage) = USAGE.get() {
+            let fails = usage.failing_call == Some(usage.calls);
+            usage.calls += 1;
+            usage.live += if fails { 0 } else { layout.size() as isize };
+            usage.peak = usage.peak.max(usage.live);
+            USAGE.set(Some(usage));
+            if fails {
+                return std::ptr::null_mut();
+            }
+        }
+        // SAFETY: the caller's own request.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        USAGE.set(USAGE.get().map(|usage| Usage {
+            live: usage.live - layout.size() as isize,
+            ..usage
+        }));
+        // SAFETY: `alloc` got this memory from `System`.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+fn watch<T>(failing_call: Option<usize>, call: impl FnOnce() -> T) -> (T, Usage) {
+    USAGE.set(Some(Usage {
+        failing_call,
+        ..Usage::default()
+    }));
+    let (result, usage) = (call(), USAGE.take().unwrap());
+    assert_eq!(usage.live, 0, "a leak");
+    (result, usage)
+}
+
+/// Fails each of the call's allocations in turn, and returns how many it has.
+fn fail_each<T, E: PartialEq + Debug>(refusal: E, mut call: impl FnMut() -> Result<T, E>) -> usize {
+    let (answer, usage) = watch(None, || call().map(drop));
+    assert_eq!(answer, Ok(()));
+    for failing in 0..usage.calls {
+        assert_eq!(
+            watch(Some(failing), || call().map(drop)).0.as_ref(),
+            Err(&refusal)
+        );
+    }
+    usage.calls
+}
+
+/// A zigzag that narrows, which is the worst case for a stack of runs.
+fn funnel(len: usize) -> Vec<u32> {
+    (0..len as u32)
+        .map(|bar| {
+            if bar % 2 == 0 {
+                bar + 1
+            } else {
+                2 * len as u32 - bar
+            }
+        })
+        .collect()
+}
+
+#[test]
+fn any_allocation_may_fail() {
+    let (mut random, mut slots, mut failures) = (Random(14), [UNTOUCHED; 300], 0);
+    for case in 0..400 {
+        let ticks = if case % 4 == 0 {
+            funnel(300)
+        } else {
+            random.ticks(300)
+        };
+        let spec = random.tick_spec(300);
+        failures += fail_each(NO_MEMORY, || u32::profit(&ticks, &spec.into()));
+        failures += fail_each(NO_MEMORY, || u32::trades(&ticks, &spec.into(), &mut slots));
+        failures += fail_each(Error::NoMemory, || {
+            max_profit::trades_u32(&ticks, &spec.rules())
+        });
+        let (quotes, spec) = (random.quotes(300, true), random.quote_spec(300));
+        failures += fail_each(NO_MEMORY, || f64::profit(&quotes, &spec.into()));
+        failures += fail_each(NO_MEMORY, || f64::trades(&quotes, &spec.into(), &mut slots));
+        failures += fail_each(Error::NoMemory, || {
+            max_profit::trades_f64(&quotes, &spec.rules())
+        });
+    }
+    assert!(failures > 1_000, "only {failures} allocations were failed");
+}
+
+#[test]
+fn with_no_limit_a_profit_needs_only_the_gaps_window() {
+    let mut random = Random(15);
+    let (ticks, quotes) = (random.ticks(10_000), random.quotes(10_000, true));
+    assert_eq!(watch(None, || max_profit::max_profit(&ticks)).1.calls, 0);
+    for _ in 0..200 {
+        let unlimited = |spec| {
+            CRules::from(Spec {
+                limit: usize::MAX,
+                ..spec
+            })
+        };
+        let (a, b) = (
+            unlimited(random.tick_spec(100)),
+            unlimited(random.quote_spec(100)),
+        );
+        assert!(watch(None, || u32::profit(&ticks, &a).unwrap()).1.peak as usize <= 16 * a.min_gap);
+        assert!(
+            watch(None, || f64::profit(&quotes, &b).unwrap()).1.peak as usize <= 16 * b.min_gap
+        );
+    }
+}
+
+/// `cargo test --test memory -- --nocapture` prints the peak.
+#[test]
+fn working_memory_stays_under_32_bytes_a_price() {
+    let mut worst: f64 = 0.0;
+    // The second length has one run more than a power of two, so a stack has just grown.
+    for len in [30_000, 32_770] {
+        let mut slots: Vec<Trade> = vec![UNTOUCHED; len];
+        for ticks in [funnel(len), [1, 2].repeat(len / 2), Random(16).ticks(len)] {
+            let quotes = as_quotes(&ticks);
+            for limit in [2, 100, len / 4, len / 2 - 1, usize::MAX] {
+                for (gap, shorts) in [
+                    (0, false),
+                    (0, true),
+                    (3, true),
+                    (len / 4, false),
+                    (len - 3, true),
+                ] {
+                    let spec = Spec {
+                        limit,
+                        gap,
+                        shorts,
+                        ..FREE
+                    };
+                    let logs = Spec {
+                        compound: true,
+                        shorts: false,
+                        ..spec
+                    };
+                    let a = watch(None, || {
+                        u32::trades(&ticks, &spec.into(), &mut slots).unwrap()
+                    });
+                    let b = watch(None, || f64::trades(&quotes, &logs.into(), &mut slots));
+                    worst = worst.max(a.1.peak.max(b.1.peak) as f64 / len as f64);
+                }
+            }
+        }
+    }
+    println!("peak working memory: {worst:.1} bytes a price");
+    assert!(worst < 32.0);
+}

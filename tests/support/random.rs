@@ -1,0 +1,130 @@
+//! Seeded series and rules.
+
+use super::oracle::Spec;
+
+pub const EDGE_TICKS: [u32; 6] = [0, 1, (1 << 31) - 1, 1 << 31, u32::MAX - 1, u32::MAX];
+pub const EDGE_QUOTES: [f64; 10] = [
+    0.0,
+    -0.0,
+    5e-324,
+    1e-310,
+    f64::MIN_POSITIVE,
+    1e-279,
+    1e279,
+    1e308,
+    f64::MAX,
+    f64::MIN,
+];
+
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn bits(&mut self) -> u32 {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        ((self.0 ^ (self.0 >> 22)) >> 29) as u32
+    }
+
+    pub fn below(&mut self, end: usize) -> usize {
+        ((u64::from(self.bits()) * end as u64) >> 32) as usize
+    }
+
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    /// Narrow ranges full of ties, walks, plateaus, edge values or any bits.
+    pub fn ticks(&mut self, len: usize) -> Vec<u32> {
+        let (kind, range) = (self.below(7), self.pick(&[2, 3, 5, 12, 100]));
+        let mut price = 1_000_u32;
+        let next = |_| {
+            let small = self.below(range) as u32;
+            price = match kind {
+                0 | 1 => small,
+                2 | 3 => (price + small).saturating_sub(self.below(range) as u32),
+                4 if self.below(range) > 0 => price,
+                4 => self.below(5) as u32,
+                5 => self.pick(&EDGE_TICKS),
+                _ => self.bits(),
+            };
+            price
+        };
+        (0..len).map(next).collect()
+    }
+
+    /// Ticks as decimals, sometimes negative, with missing bars.
+    pub fn quotes(&mut self, len: usize, positive: bool) -> Vec<f64> {
+        let shift = if positive {
+            1.0
+        } else {
+            self.pick(&[0.0, -2.0, -1_000.0, 1e9])
+        };
+        let (unit, missing) = (self.pick(&[1.0, 0.1, 0.01]), self.pick(&[0, 0, 2, 30, 95]));
+        let ticks = self.ticks(len).into_iter();
+        ticks
+            .map(|tick| {
+                if self.below(100) < missing {
+                    f64::NAN
+                } else {
+                    (f64::from(tick) + shift) * unit
+                }
+            })
+            .collect()
+    }
+
+    /// Doubles near either end of their range.
+    pub fn extreme_quotes(&mut self, len: usize) -> Vec<f64> {
+        let unit = self.pick(&[5e-324, 1e-310, 1e-281, 1e279, 1e306, f64::MAX / 8.0]);
+        let (low, wild) = (self.pick(&[1.0, -7.0]), self.pick(&[0, 0, 3]));
+        let next = |_| match self.below(10) {
+            roll if roll < wild => self.pick(&EDGE_QUOTES),
+            9 => f64::NAN,
+            _ => (low + self.below((9.0 - low) as usize) as f64) * unit,
+        };
+        (0..len).map(next).collect()
+    }
+
+    pub fn tick_spec(&mut self, len: usize) -> Spec {
+        let (limit, gap) = (self.below(len / 2 + 2), self.below(len + 2));
+        Spec {
+            limit: self.pick(&[usize::MAX, usize::MAX, 1, 2, 3, limit, limit, limit / 2]),
+            gap: self.pick(&[0, 0, 0, 0, 1, 1, 2, 2, 3, gap]),
+            fee: self.pick(&[
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                1.0,
+                1.0,
+                2.0,
+                7.0,
+                2_147_483_648.0,
+                1e30,
+            ]),
+            rate: 0.0,
+            shorts: self.below(2) == 0,
+            compound: false,
+        }
+    }
+
+    pub fn quote_spec(&mut self, len: usize) -> Spec {
+        let spec = Spec {
+            rate: self.pick(&[0.0, 0.0, 0.0, 1e-4, 0.01, 0.16, 0.3, 0.999]),
+            ..self.tick_spec(len)
+        };
+        match self.below(4) {
+            0 => Spec {
+                compound: true,
+                fee: 0.0,
+                shorts: false,
+                ..spec
+            },
+            _ => Spec {
+                fee: spec.fee * self.pick(&[1.0, 0.1]),
+                ..spec
+            },
+        }
+    }
+}
