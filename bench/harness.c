@@ -1,0 +1,88 @@
+#define _POSIX_C_SOURCE 200809L
+#include "harness.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 51, MAX_CALLS = 4 };
+static const double RACE_NS = 1e9;
+
+static void fail(const char *why) {
+    fprintf(stderr, "bench: %s\n", why);
+    exit(1);
+}
+
+void *allocate(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory) fail("out of memory");
+    return memory;
+}
+
+uint32_t *make_ticks(shape kind, size_t len) {
+    uint32_t *ticks = allocate(len * sizeof *ticks), price = 100000;
+    uint64_t state = 1;
+    for (size_t i = 0; i < len; i++) {
+        state = state * 6364136223846793005u + 1442695040888963407u;
+        if (kind == WALK) price += (uint32_t)(state >> 33) % 41 - 20;
+        if (kind == RISING) price += 1;
+        if (kind == ZIGZAG) price = i % 2 ? 100050 : 100000;
+        if (price < 100) price += 40;
+        ticks[i] = price;
+    }
+    return ticks;
+}
+
+series make_series(shape kind, size_t len) {
+    series made = {len, make_ticks(kind, len), allocate(len * sizeof(double)),
+                   allocate(len * sizeof(max_profit_trade))};
+    for (size_t i = 0; i < len; i++) made.quotes[i] = made.ticks[i] / 100.0;
+    return made;
+}
+
+void free_series(series *prices) {
+    free(prices->ticks);
+    free(prices->quotes);
+    free(prices->trades);
+}
+
+static double now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void race(call *calls, size_t count) {
+    double times[MAX_CALLS][MAX_ROUNDS], deadline = now_ns() + RACE_NS;
+    size_t rounds = 0;
+    if (count > MAX_CALLS) fail("too many calls in one race");
+    for (; rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && now_ns() < deadline); rounds++) {
+        for (size_t i = 0; i < count; i++) {
+            double start = now_ns();
+            calls[i].answer = calls[i].run(&calls[i]);
+            times[i][rounds] = now_ns() - start;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        qsort(times[i], rounds, sizeof(double), ascending);
+        calls[i].ns_per_price = times[i][rounds / 2] / (double)(calls[i].prices->len * calls[i].repeats);
+    }
+}
+
+/* Ticks are compared exactly: their totals here are far below 10^9. */
+void must_agree(const call *a, const call *b) {
+    if (!(fabs(a->answer - b->answer) <= 1e-9 * fmax(1, fabs(b->answer)))) {
+        fprintf(stderr, "bench: %.17g against %.17g\n", a->answer, b->answer);
+        fail("the answers differ");
+    }
+}
+
+void must_succeed(max_profit_status status) {
+    if (status != MAX_PROFIT_OK) fail(max_profit_status_message(status));
+}
