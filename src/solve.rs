@@ -3,7 +3,7 @@
 use crate::arch::Backend;
 use crate::kernel::{extent, fee, growth, one_trade, rises, runs};
 use crate::pricing::{Logs, Pricing, Quotes, Ticks};
-use crate::solver::{Problem, limit, single, stack, sweep};
+use crate::solver::{Problem, limit, merge, single, stack, sweep};
 use crate::{Error, Rules, Trade};
 
 pub fn profit_u32(backend: Backend, prices: &[u32], rules: &Rules) -> Result<u64, Error> {
@@ -142,12 +142,12 @@ impl Shape {
         pricing: P,
     ) -> Result<P::Profit, Error> {
         let problem = &self.problem(prices, pricing);
-        let by_runs = self.is_simple() && !pricing.has_charge();
+        let is_linear = self.is_simple() && !pricing.has_charge();
         let units = match self.limit {
             None => sweep::outcome(problem, 0)?.profit,
             Some(0) => 0,
             Some(1) => single::best(problem, 0..prices.len()).0.into(),
-            Some(limit) if by_runs => stack::profit(backend, problem, limit)?,
+            Some(limit) if is_linear => stack::profit(backend, problem, limit)?,
             Some(limit) => limit::profit(problem, limit)?,
         };
         pricing.profit(units).ok_or(Error::Overflow)
@@ -161,20 +161,21 @@ impl Shape {
         mut emit: impl FnMut(Trade),
     ) -> Result<(), Error> {
         let problem = &self.problem(prices, pricing);
-        let by_runs = self.is_simple() && !pricing.has_charge();
+        let is_linear = self.is_simple() && !pricing.has_charge();
         match self.limit {
-            None if by_runs && pricing.fee() == 0 => {
+            None if is_linear && pricing.fee() == 0 => {
                 runs::each(backend, prices, |entry, exit| {
                     emit(Trade::long(entry, exit))
                 });
             }
+            None if self.is_simple() => merge::trades(backend, problem, emit),
             None => sweep::plan(problem, 0)?.for_each(emit),
             Some(0) => {}
             Some(1) => single::best(problem, 0..prices.len())
                 .1
                 .into_iter()
                 .for_each(emit),
-            Some(limit) if by_runs => stack::trades(backend, problem, limit, emit)?,
+            Some(limit) if is_linear => stack::trades(backend, problem, limit, emit)?,
             Some(limit) => limit::trades(problem, limit, emit)?,
         }
         Ok(())

@@ -1,17 +1,10 @@
-//! x86-64 with AVX2, and the bit-scan instructions that came with it.
+//! x86-64 with AVX2.
 
 use super::{Floats, Isa, Kernel, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-#[inline]
-pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("lzcnt")
-}
-
-#[target_feature(enable = "avx2,bmi1,lzcnt")]
+#[target_feature(enable = "avx2")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }

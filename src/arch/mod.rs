@@ -25,8 +25,9 @@ macro_rules! intrinsics {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
@@ -157,8 +158,9 @@ enum Kind {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Sse2,
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
     Portable,
 }
 
@@ -167,8 +169,9 @@ impl Backend {
     const CERTAIN: &[Self] = &[
         #[cfg(target_arch = "x86_64")]
         Self(Kind::Sse2),
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+        #[cfg(target_arch = "aarch64")]
         Self(Kind::Neon),
+        #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
         Self(Kind::Portable),
     ];
 
@@ -178,7 +181,7 @@ impl Backend {
     #[inline]
     pub fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if avx2::is_available() {
+        if is_x86_feature_detected!("avx2") {
             return Self(Kind::Avx2);
         }
         Self::BASELINE
@@ -197,8 +200,9 @@ impl Backend {
             Kind::Avx2 => c"avx2",
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => c"sse2",
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            #[cfg(target_arch = "aarch64")]
             Kind::Neon => c"neon",
+            #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
             Kind::Portable => c"portable",
         }
     }
@@ -207,12 +211,13 @@ impl Backend {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: only `best` makes this kind, after detecting its features.
+            // SAFETY: only `best` makes this kind, after detecting AVX2.
             Kind::Avx2 => unsafe { avx2::run(kernel) },
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => kernel.run::<sse2::Sse2>(),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            #[cfg(target_arch = "aarch64")]
             Kind::Neon => kernel.run::<neon::Neon>(),
+            #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
             Kind::Portable => kernel.run::<portable::Portable>(),
         }
     }

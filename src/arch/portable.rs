@@ -1,4 +1,4 @@
-//! Any CPU: vectors of one lane.
+//! Any other CPU, and the tests on all of them: vectors of one lane.
 
 use super::{Floats, Isa, Price, Rows, Vector};
 use std::ops::Add;

@@ -12,50 +12,35 @@ const STEPS: usize = u64::BITS as usize;
 
 /// Calls `found(valley, peak)` for each run in time order: the last bar of a flat
 /// bottom and the first of a flat top. Missing bars are passed over.
-pub fn each<P: Price>(backend: Backend, prices: &[P], found: impl FnMut(usize, usize)) {
-    backend.run(Runs { prices, found });
-}
+pub fn each<P: Price>(backend: Backend, prices: &[P], mut found: impl FnMut(usize, usize)) {
+    // `valley` is where the open run's first rise starts, `peak` where the latest rise ends.
+    let (mut open, mut valley, mut peak) = (false, 0, 0);
+    for start in (0..prices.len().saturating_sub(1)).step_by(STEPS) {
+        let (up, down) = moves(backend, prices, start);
+        let (after_up, carry) = (up << 1 | u64::from(open)).overflowing_add(!(up | down));
+        let (mut opens, mut closes) = (up & !after_up, down & after_up);
+        let peak_of = |rises: u64| {
+            let latest = start + STEPS - rises.leading_zeros() as usize;
+            select_unpredictable(rises == 0, peak, latest)
+        };
 
-struct Runs<'a, P, F> {
-    prices: &'a [P],
-    found: F,
-}
-
-impl<P: Price, F: FnMut(usize, usize)> Kernel for Runs<'_, P, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let Self { prices, mut found } = self;
-        // `valley` is where the open run's first rise starts, `peak` where the latest rise ends.
-        let (mut open, mut valley, mut peak) = (false, 0, 0);
-        for start in (0..prices.len().saturating_sub(1)).step_by(STEPS) {
-            let (up, down) = moves::<P::Vector<I>>(prices, start);
-            let (after_up, carry) = (up << 1 | u64::from(open)).overflowing_add(!(up | down));
-            let (mut opens, mut closes) = (up & !after_up, down & after_up);
-            let peak_of = |rises: u64| {
-                let latest = start + STEPS - rises.leading_zeros() as usize;
-                select_unpredictable(rises == 0, peak, latest)
-            };
-
-            let first = start + opens.trailing_zeros() as usize;
-            valley = select_unpredictable(open, valley, first);
-            opens &= opens.wrapping_sub(u64::from(!open));
-            while closes != 0 {
-                found(
-                    priced(prices, valley),
-                    peak_of(up & (closes ^ (closes - 1))),
-                );
-                closes &= closes - 1;
-                valley = start + opens.trailing_zeros() as usize;
-                opens &= opens.wrapping_sub(1);
-            }
-            peak = peak_of(up);
-            open = carry | (up >> 63 != 0);
+        let first = start + opens.trailing_zeros() as usize;
+        valley = select_unpredictable(open, valley, first);
+        opens &= opens.wrapping_sub(u64::from(!open));
+        while closes != 0 {
+            found(
+                priced(prices, valley),
+                peak_of(up & (closes ^ (closes - 1))),
+            );
+            closes &= closes - 1;
+            valley = start + opens.trailing_zeros() as usize;
+            opens &= opens.wrapping_sub(1);
         }
-        if open {
-            found(priced(prices, valley), peak);
-        }
+        peak = peak_of(up);
+        open = carry | (up >> 63 != 0);
+    }
+    if open {
+        found(priced(prices, valley), peak);
     }
 }
 
@@ -69,8 +54,8 @@ fn priced<P: Price>(prices: &[P], mut bar: usize) -> usize {
 }
 
 /// The rises and falls: bit `i` is the step to bar `start + i + 1` from the last price before it.
-#[inline(always)]
-fn moves<V: Vector>(prices: &[V::Item], start: usize) -> (u64, u64) {
+#[inline(never)]
+fn moves<P: Price>(backend: Backend, prices: &[P], start: usize) -> (u64, u64) {
     let rest = &prices[start..];
     let mut padded;
     let window = match rest.first_chunk::<{ STEPS + 1 }>() {
@@ -81,14 +66,7 @@ fn moves<V: Vector>(prices: &[V::Item], start: usize) -> (u64, u64) {
             &padded
         }
     };
-    let (mut up, mut down, mut from_missing) = (0, 0, 0);
-    for vector in 0..STEPS / V::WIDTH {
-        let at = vector * V::WIDTH;
-        let (from, to) = (V::load(&window[at..]), V::load(&window[at + 1..]));
-        up |= to.greater(from) << at;
-        down |= from.greater(to) << at;
-        from_missing |= from.missing() << at;
-    }
+    let (mut up, mut down, mut from_missing) = backend.run(Compare(window));
     while from_missing != 0 {
         let at = from_missing.trailing_zeros() as usize;
         let to = window[at + 1];
@@ -100,4 +78,26 @@ fn moves<V: Vector>(prices: &[V::Item], start: usize) -> (u64, u64) {
         from_missing &= from_missing - 1;
     }
     (up, down)
+}
+
+struct Compare<'a, P>(&'a [P; STEPS + 1]);
+
+impl<P: Price> Kernel for Compare<'_, P> {
+    /// The steps that rise, that fall, and that start on a missing bar.
+    type Output = (u64, u64, u64);
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Self::Output {
+        let (mut up, mut down, mut from_missing) = (0, 0, 0);
+        let width = P::Vector::<I>::WIDTH;
+        for vector in 0..STEPS / width {
+            let at = vector * width;
+            let from = P::Vector::<I>::load(&self.0[at..]);
+            let to = P::Vector::<I>::load(&self.0[at + 1..]);
+            up |= to.greater(from) << at;
+            down |= from.greater(to) << at;
+            from_missing |= from.missing() << at;
+        }
+        (up, down, from_missing)
+    }
 }

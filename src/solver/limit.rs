@@ -79,7 +79,7 @@ pub fn search(
     let mut passes = 0;
     while few.penalty - many.penalty > 1 {
         let penalty = if passes < GUESSES {
-            guess(few, many, limit).clamp(many.penalty + 1, few.penalty - 1)
+            guess(few, many).clamp(many.penalty + 1, few.penalty - 1)
         } else {
             many.penalty.midpoint(few.penalty)
         };
@@ -95,7 +95,7 @@ pub fn search(
 }
 
 /// What the trades between the two plans add on average.
-fn guess(few: Probe, many: Probe, _limit: usize) -> i64 {
+fn guess(few: Probe, many: Probe) -> i64 {
     let trades = (many.outcome.trades - few.outcome.trades) as i128;
     ((many.outcome.profit - few.outcome.profit) / trades) as i64
 }

@@ -2,6 +2,7 @@
 //! problem between them, and are the definition that all else is tested against.
 
 pub mod limit;
+pub mod merge;
 pub mod single;
 mod splice;
 pub mod stack;

@@ -136,7 +136,7 @@ fn pass<P: Pricing, const SHORTS: bool, const GAP: bool>(
             flat.value -= SPAN;
             long.value -= SPAN;
             short.value -= if SHORTS { SPAN } else { 0 };
-            window.iter_mut().for_each(|state| state.value -= SPAN);
+            bank(window);
         }
     }
     let penalties = flat.trades as i128 * i128::from(2 * penalty + 1);
@@ -144,6 +144,12 @@ fn pass<P: Pricing, const SHORTS: bool, const GAP: bool>(
         profit: (banked + i128::from(flat.value) + penalties) / 2,
         trades: flat.trades,
     }
+}
+
+#[cold]
+#[inline(never)]
+fn bank(window: &mut [State]) {
+    window.iter_mut().for_each(|state| state.value -= SPAN);
 }
 
 /// Replays the moves that a pass found best at each bar.
