@@ -12,7 +12,7 @@ PRICES ?= 7 1 5 3 6 4
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 DIST := target/dist
-STRICT := -std=c99 -Wall -Wextra -pedantic -Werror -Iinclude
+COMPILE = $(CC) -std=c99 -Wall -Wextra -pedantic -Iinclude $(CFLAGS)
 
 ifeq ($(shell uname -s),Darwin)
 LINK_NAME := libmax_profit.dylib
@@ -61,14 +61,14 @@ $(DIST)/libmax_profit.a: $(DIST)/$(SHARED)
 include/max_profit.h:
 
 $(DIST)/profit: examples/c/profit.c $(DIST)/$(SHARED)
-	$(CC) $(STRICT) -O2 $< -o $@ $(LINK)
+	$(COMPILE) -O2 $< -o $@ $(LINK)
 
 run: $(DIST)/profit
-	@$< $(PRICES)
+	$< $(PRICES)
 
 $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
-	$(CC) $(STRICT) -std=gnu99 -O3 -march=native -c bench/baselines.c -o $(DIST)/baselines.o
-	$(CC) $(STRICT) -O2 bench/bench.c bench/harness.c bench/textbook.c $(DIST)/baselines.o -o $@ $(LINK) -lm
+	$(COMPILE) -std=gnu99 -O3 -march=native -c bench/baselines.c -o $(DIST)/baselines.o
+	$(COMPILE) -O2 bench/bench.c bench/harness.c bench/textbook.c $(DIST)/baselines.o -o $@ $(LINK) -lm
 
 bench: $(DIST)/bench
 	@$<

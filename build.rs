@@ -33,14 +33,16 @@ fn config() -> Result<Config, Box<dyn Error>> {
         .replace("@MAJOR@", env!("CARGO_PKG_VERSION_MAJOR"))
         .replace("@MINOR@", env!("CARGO_PKG_VERSION_MINOR"))
         .replace("@PATCH@", env!("CARGO_PKG_VERSION_PATCH"));
-    let mut config = Config::default();
-    config.header = Some(top.trim_end().into());
-    config.trailer = Some("#endif // MAX_PROFIT_H".into());
-    config.language = Language::C;
-    config.cpp_compat = true;
-    config.no_includes = true;
-    config.usize_is_size_t = true;
-    config.documentation_style = DocumentationStyle::C99;
+    let mut config = Config {
+        header: Some(top.trim_end().into()),
+        trailer: Some("#endif // MAX_PROFIT_H".into()),
+        language: Language::C,
+        cpp_compat: true,
+        no_includes: true,
+        usize_is_size_t: true,
+        documentation_style: DocumentationStyle::C99,
+        ..Config::default()
+    };
     config.enumeration.rename_variants = RenameRule::Prefix("MAX_PROFIT_".into());
     for (rust, c) in [
         ("Status", "max_profit_status"),

@@ -155,8 +155,9 @@ max_profit_status max_profit_u32(const uint32_t *prices,
 // a profit that overflows.
 //
 // The result is within 1e-9 of the optimum, relative to the larger of the profit and
-// the largest |price|, or of the result and 1 when compounding. Only 100,000 or more
-// trades that each gain next to nothing can add up to more rounding than that.
+// the largest |price|, or of the result and 1 when compounding. Rounding can add up to more
+// only past a million trades or rises that each gain next to nothing, or past 10,000
+// when compounding prices that span more than 15 orders of magnitude.
 max_profit_status max_profit_f64(const double *prices,
                                  size_t len,
                                  const struct max_profit_rules *rules,

@@ -64,7 +64,8 @@ pub fn profit_u32(prices: &[u32], rules: &Rules) -> Result<u64, Error> {
 /// The best profit on doubles. NaN is a missing bar, and negative prices are valid.
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and
-/// the largest |price|, or of the result and 1 when compounding.
+/// the largest |price|, or of the result and 1 when compounding. `docs/model.md`
+/// gives the extreme series on which rounding can add up to more.
 ///
 /// # Errors
 /// The rules are invalid, a price is infinite (or not positive when compounding),

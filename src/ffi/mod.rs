@@ -56,8 +56,9 @@ pub unsafe extern "C" fn max_profit_u32(
 /// a profit that overflows.
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and
-/// the largest |price|, or of the result and 1 when compounding. Only 100,000 or more
-/// trades that each gain next to nothing can add up to more rounding than that.
+/// the largest |price|, or of the result and 1 when compounding. Rounding can add up to more
+/// only past a million trades or rises that each gain next to nothing, or past 10,000
+/// when compounding prices that span more than 15 orders of magnitude.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(
     prices: *const f64,

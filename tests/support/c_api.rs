@@ -7,6 +7,7 @@ use max_profit::Trade;
 pub const OK: i32 = 0;
 pub const SHORT_BUFFER: i32 = 13;
 pub const NO_MEMORY: i32 = 15;
+pub const INTERNAL_ERROR: i32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]

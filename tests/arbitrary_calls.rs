@@ -1,0 +1,14 @@
+//! The fuzz target's checks, on seeded bytes.
+
+mod support;
+
+use support::{arbitrary, random::Random};
+
+#[test]
+fn seeded_bytes() {
+    let mut random = Random(17);
+    for case in 0..30_000 {
+        let bytes: Vec<u8> = (0..case % 150).map(|_| random.bits() as u8).collect();
+        arbitrary::check(&bytes);
+    }
+}

@@ -1,0 +1,180 @@
+/* Provokes every status that an input can, and checks that failures write nothing.
+ * capped.c provokes MAX_PROFIT_NO_MEMORY. */
+#include "check.h"
+
+#include <math.h>
+#include <max_profit.h>
+#include <string.h>
+
+#define ASKEW(pointer) ((void *)((uintptr_t)(pointer) + 1))
+
+static const uint32_t TICKS[] = {7, 1, 5, 3, 6, 4};
+static const double QUOTES[] = {7, 1, 5, 3, 6, 4};
+static const max_profit_rules FREE = MAX_PROFIT_RULES_INIT;
+
+static struct {
+    uint64_t ticks;
+    double quotes;
+    size_t count;
+    max_profit_trade trades[6];
+    int8_t positions[6];
+} out;
+
+static void reset(void) { memset(&out, 0x5A, sizeof out); }
+
+static int untouched(const void *memory, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        if (((const unsigned char *)memory)[i] != 0x5A) return 0;
+    return 1;
+}
+
+#define REFUSED(call, status) CHECK((reset(), (call) == (status)) && untouched(&out, sizeof out))
+
+static void ticks_refused(const uint32_t *prices, size_t len, const max_profit_rules *rules, max_profit_status status) {
+    REFUSED(max_profit_u32(prices, len, rules, &out.ticks), status);
+    REFUSED(max_profit_trades_u32(prices, len, rules, out.trades, 6, &out.count), status);
+}
+
+static void quotes_refused(const double *prices, size_t len, const max_profit_rules *rules, max_profit_status status) {
+    REFUSED(max_profit_f64(prices, len, rules, &out.quotes), status);
+    REFUSED(max_profit_trades_f64(prices, len, rules, out.trades, 6, &out.count), status);
+}
+
+static void rules_refused(const max_profit_rules *rules, max_profit_status status) {
+    for (size_t len = 0; len <= 6; len += 6) {
+        ticks_refused(TICKS, len, rules, status);
+        quotes_refused(QUOTES, len, rules, status);
+    }
+}
+
+static void plain_call(void) {
+    CHECK(max_profit(NULL, 0) == 0 && max_profit(NULL, 6) == 0);
+    CHECK(max_profit(TICKS, 1) == 0 && max_profit(ASKEW(TICKS), 1) == 0);
+    CHECK(max_profit(ASKEW(TICKS), 2) == MAX_PROFIT_NO_ANSWER);
+    CHECK(max_profit(TICKS, (size_t)PTRDIFF_MAX / 4 + 1) == MAX_PROFIT_NO_ANSWER);
+    CHECK(max_profit(TICKS, SIZE_MAX) == MAX_PROFIT_NO_ANSWER);
+}
+
+static void pointers_and_lengths(void) {
+    static const max_profit_trade one[] = {{1, 2, 1}, {3, 4, 1}};
+    ticks_refused(NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
+    quotes_refused(NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_u32(TICKS, 6, NULL, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_f64(QUOTES, 0, NULL, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_trades_u32(TICKS, 6, NULL, NULL, 6, &out.count), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 6, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_positions(NULL, 1, out.positions, 6), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_positions(one, 1, NULL, 6), MAX_PROFIT_NULL_POINTER);
+
+    ticks_refused(ASKEW(TICKS), 2, NULL, MAX_PROFIT_MISALIGNED);
+    quotes_refused(ASKEW(QUOTES), 2, NULL, MAX_PROFIT_MISALIGNED);
+    rules_refused(ASKEW(&FREE), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_u32(TICKS, 6, NULL, ASKEW(&out.ticks)), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_trades_u32(TICKS, 6, NULL, ASKEW(out.trades), 5, &out.count), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_trades_u32(TICKS, 6, NULL, out.trades, 6, ASKEW(&out.count)), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_positions(ASKEW(one), 1, out.positions, 6), MAX_PROFIT_MISALIGNED);
+
+    ticks_refused(TICKS, SIZE_MAX, NULL, MAX_PROFIT_BAD_LENGTH);
+    quotes_refused(QUOTES, (size_t)PTRDIFF_MAX / 8 + 1, NULL, MAX_PROFIT_BAD_LENGTH);
+    REFUSED(max_profit_trades_u32(TICKS, 6, NULL, out.trades, SIZE_MAX, &out.count), MAX_PROFIT_BAD_LENGTH);
+    REFUSED(max_profit_positions(one, SIZE_MAX, out.positions, 6), MAX_PROFIT_BAD_LENGTH);
+    REFUSED(max_profit_positions(one, 1, out.positions, SIZE_MAX), MAX_PROFIT_BAD_LENGTH);
+
+    CHECK(max_profit_u32(NULL, 0, NULL, &out.ticks) == MAX_PROFIT_OK && out.ticks == 0);
+    CHECK(max_profit_f64(ASKEW(QUOTES), 0, NULL, &out.quotes) == MAX_PROFIT_OK && out.quotes == 0);
+    CHECK(max_profit_trades_f64(NULL, 0, NULL, ASKEW(out.trades), 0, &out.count) == MAX_PROFIT_OK && out.count == 0);
+    CHECK(max_profit_positions(NULL, 0, NULL, 0) == MAX_PROFIT_OK);
+}
+
+static void bad_rules(void) {
+    const double bad[] = {-1, -1e-320, NAN, INFINITY};
+    max_profit_rules rules;
+    memset(&rules, 0, sizeof rules);
+    rules_refused(&rules, MAX_PROFIT_BAD_STRUCT_SIZE);
+    rules.struct_size = sizeof rules + 8;
+    rules_refused(&rules, MAX_PROFIT_BAD_STRUCT_SIZE);
+
+    /* Under valgrind, this shows that a short struct is not read past its end. */
+    size_t *stub = malloc(sizeof *stub);
+    CHECK(stub);
+    *stub = sizeof *stub;
+    rules_refused((void *)stub, MAX_PROFIT_BAD_STRUCT_SIZE);
+    free(stub);
+
+    for (int bit = 2; bit < 64; bit++) {
+        rules = FREE, rules.flags = (uint64_t)1 << bit;
+        rules_refused(&rules, MAX_PROFIT_UNKNOWN_FLAG);
+    }
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        rules = FREE, rules.fee = bad[i];
+        rules_refused(&rules, MAX_PROFIT_BAD_FEE);
+        rules = FREE, rules.fee_rate = bad[i];
+        rules_refused(&rules, MAX_PROFIT_BAD_FEE_RATE);
+    }
+    rules = FREE, rules.fee_rate = 1;
+    rules_refused(&rules, MAX_PROFIT_BAD_FEE_RATE);
+
+    rules = FREE, rules.fee = 0.5;
+    ticks_refused(TICKS, 6, &rules, MAX_PROFIT_NEEDS_F64);
+    rules = FREE, rules.fee_rate = 0.01;
+    ticks_refused(TICKS, 6, &rules, MAX_PROFIT_NEEDS_F64);
+    rules = FREE, rules.flags = MAX_PROFIT_COMPOUND;
+    ticks_refused(TICKS, 6, &rules, MAX_PROFIT_NEEDS_F64);
+    CHECK(strstr(max_profit_status_message(MAX_PROFIT_NEEDS_F64), "f64"));
+
+    rules.fee = 1;
+    quotes_refused(QUOTES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
+    rules = FREE, rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
+    quotes_refused(QUOTES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
+}
+
+static void bad_prices(void) {
+    max_profit_rules rules = FREE;
+    quotes_refused((const double[]){1, 2, 1, INFINITY}, 4, NULL, MAX_PROFIT_INFINITE_PRICE);
+    quotes_refused((const double[]){-INFINITY}, 1, NULL, MAX_PROFIT_INFINITE_PRICE);
+    quotes_refused((const double[]){0, 1e308, 0, 1e308}, 4, NULL, MAX_PROFIT_OVERFLOW);
+    rules.flags = MAX_PROFIT_COMPOUND;
+    quotes_refused((const double[]){1, 2, 0}, 3, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
+    rules.max_trades = 0;
+    quotes_refused((const double[]){1, -2}, 2, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
+}
+
+static void short_buffers(void) {
+    reset();
+    CHECK(max_profit_trades_u32(TICKS, 6, NULL, NULL, 0, &out.count) == MAX_PROFIT_SHORT_BUFFER && out.count == 2);
+    reset();
+    CHECK(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 1, &out.count) == MAX_PROFIT_SHORT_BUFFER);
+    CHECK(out.count == 2 && untouched(out.trades + 1, 5 * sizeof *out.trades));
+    CHECK(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 2, &out.count) == MAX_PROFIT_OK && out.count == 2);
+}
+
+static void bad_trades(void) {
+    const max_profit_trade second[] = {{1, 3, 1}, {4, 3, 1}, {3, 3, 1}, {3, 6, 1}, {3, SIZE_MAX, 1}, {3, 4, 0}, {3, 4, 257}};
+    for (size_t i = 0; i < sizeof second / sizeof *second; i++) {
+        const max_profit_trade trades[] = {{0, 2, -1}, second[i]};
+        REFUSED(max_profit_positions(trades, 2, out.positions, 6), MAX_PROFIT_BAD_TRADES);
+    }
+}
+
+static void messages(void) {
+    for (int32_t a = -1; a <= MAX_PROFIT_INTERNAL_ERROR; a++)
+        for (int32_t b = -1; b < a; b++)
+            CHECK(strcmp(max_profit_status_message(a), max_profit_status_message(b)) != 0);
+    CHECK(strstr(max_profit_status_message(INT32_MIN), "unknown status"));
+    CHECK(strstr(max_profit_status_message(INT32_MAX), "unknown status"));
+
+    char version[32];
+    sprintf(version, "%d.%d.%d", MAX_PROFIT_VERSION_MAJOR, MAX_PROFIT_VERSION_MINOR, MAX_PROFIT_VERSION_PATCH);
+    CHECK(strcmp(version, max_profit_version()) == 0);
+}
+
+int main(void) {
+    plain_call();
+    pointers_and_lengths();
+    bad_rules();
+    bad_prices();
+    short_buffers();
+    bad_trades();
+    messages();
+    return 0;
+}

@@ -1,0 +1,222 @@
+//! Compiles the C examples and C tests, and runs them against the library just built.
+//!
+//! `C_RUNNER` is a command to run them under, such as valgrind or qemu.
+#![cfg(unix)]
+
+use std::collections::BTreeSet;
+use std::env::{self, consts};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
+
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+
+/// `cargo test` does not refresh the shared library, so build it and ask Cargo where it is.
+static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--lib", "--message-format=json", "--target-dir"]);
+    cargo.arg(Path::new(SCRATCH).parent().unwrap());
+    if !cfg!(debug_assertions) {
+        cargo.arg("--release");
+    }
+    let name = format!("/libmax_profit{}", consts::DLL_SUFFIX);
+    let messages = printed(cargo.output().unwrap());
+    messages
+        .split('"')
+        .find(|text| text.ends_with(&name))
+        .unwrap()
+        .into()
+});
+
+/// The standard output of a command that must have succeeded.
+#[track_caller]
+fn printed(output: Output) -> String {
+    assert!(
+        output.status.success(),
+        "{}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Compiles a program under the current test's name, so that tests can run side by side.
+fn compile(source: impl AsRef<Path>) -> PathBuf {
+    let program = Path::new(SCRATCH).join(std::thread::current().name().unwrap());
+    let directory = LIBRARY.parent().unwrap().display();
+    let mut cc = Command::new(env::var("CC").unwrap_or("cc".into()));
+    cc.args([
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+        "-pedantic",
+        "-Werror",
+        "-O1",
+        "-pthread",
+        "-Iinclude",
+    ]);
+    cc.arg(source.as_ref()).arg("-o").arg(&program);
+    cc.args([
+        &format!("-L{directory}"),
+        "-lmax_profit",
+        &format!("-Wl,-rpath,{directory}"),
+    ]);
+    printed(cc.output().unwrap());
+    program
+}
+
+fn run_under(runner: &str, program: &Path, args: &[&str], input: &[u8]) -> Output {
+    let mut words = runner.split_whitespace().chain(program.to_str());
+    let mut command = Command::new(words.next().unwrap());
+    // Cargo's search path would outrank the rpath, and may hold another build.
+    command.args(words).args(args).env_remove("LD_LIBRARY_PATH");
+    let piped = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn run(program: &Path, args: &[&str], input: &[u8]) -> Output {
+    run_under(
+        &env::var("C_RUNNER").unwrap_or_default(),
+        program,
+        args,
+        input,
+    )
+}
+
+/// Runs a C test, in which neither it nor the library may print.
+#[track_caller]
+fn passes_silently(output: Output) {
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert_eq!(printed(output), "");
+}
+
+#[test]
+fn profit_example_reads_arguments_and_standard_input() {
+    let profit = compile("examples/c/profit.c");
+    assert_eq!(printed(run(&profit, &["7", "1", "5 3 6", "4"], b"")), "7\n");
+    let long = "1 2\n".repeat(30_000);
+    for (input, expected) in [
+        ("", "0\n"),
+        ("\u{feff}7\r\n1\r\n\r\n 5\t3\r+6\n004", "7\n"),
+        ("0 4294967295 0 4294967295\n", "8589934590\n"),
+        (&long, "30000\n"),
+    ] {
+        assert_eq!(printed(run(&profit, &[], input.as_bytes())), expected);
+    }
+}
+
+#[test]
+fn profit_example_names_a_bad_value_and_its_line() {
+    let profit = compile("examples/c/profit.c");
+    let cases: [(&[&str], &[u8], &str); 10] = [
+        (&[], b"1\r\n\r\n2 -3\r\n", "line 3: \"-3\" is negative"),
+        (&[], b"1\r2.5", "line 2: \"2.5\" is fractional"),
+        (&[], b"4294967296", "line 1: \"4294967296\" is too large"),
+        (
+            &[],
+            b"18446744073709551617",
+            "\"18446744073709551617\" is too large",
+        ),
+        (&[], b"1\nclose", "line 2: \"close\" is not a number"),
+        (&[], b"1,200", "\"1,200\" is not a number"),
+        (&[], b"1 - 2", "\"-\" is not a number"),
+        (&[], b"1\x002", "\"1\\x002\" is not a number"),
+        (&[], b"\xff\xfe1\x00", "UTF-16"),
+        (&["1", "1e3"], b"", "argument 2: \"1e3\" is not a number"),
+    ];
+    for (args, input, expected) in cases {
+        let output = run(&profit, args, input);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(message.contains(expected), "{message}");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    }
+}
+
+#[test]
+fn trades_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/trades.c"), &[], b"")),
+        "long bar 1 at 9.50 -> bar 5 at 11.20\n\
+         long bar 6 at 9.80 -> bar 7 at 10.60\n\
+         profit 2.00\n\
+         positions 0 1 1 1 1 0 1 0\n"
+    );
+}
+
+#[test]
+fn readme_program() {
+    let readme = fs::read_to_string("README.md").unwrap();
+    let (_, rest) = readme.split_once("```c\n").unwrap();
+    let source = Path::new(SCRATCH).join("readme.c");
+    fs::write(&source, rest.split_once("```").unwrap().0).unwrap();
+    assert_eq!(printed(run(&compile(source), &[], b"")), "7\n");
+}
+
+#[test]
+fn every_status() {
+    passes_silently(run(&compile("tests/c/statuses.c"), &[], b""));
+}
+
+#[test]
+fn many_threads() {
+    passes_silently(run(&compile("tests/c/threads.c"), &[], b""));
+}
+
+#[test]
+fn program_from_version_1_0() {
+    passes_silently(run(&compile("tests/abi/1.0/program.c"), &[], b""));
+}
+
+#[test]
+fn program_from_version_1_0_recompiled() {
+    // Away from the frozen header, it finds today's.
+    let source = Path::new(SCRATCH).join("recompiled.c");
+    fs::copy("tests/abi/1.0/program.c", &source).unwrap();
+    passes_silently(run(&compile(source), &[], b""));
+}
+
+/// Never under a runner, which would take hours over 32 GiB of addresses.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn totals_past_64_bits() {
+    passes_silently(run_under("", &compile("tests/c/huge.c"), &[], b""));
+}
+
+/// Never under a runner, which the cap would starve too.
+#[test]
+#[cfg(target_os = "linux")]
+fn address_space_cap() {
+    passes_silently(run_under("", &compile("tests/c/capped.c"), &[], b""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_library_exports_exactly_what_the_header_declares() {
+    let header = fs::read_to_string("include/max_profit.h").unwrap();
+    let code = header
+        .lines()
+        .filter(|line| !line.trim_start().starts_with(['/', '#']));
+    let declared: BTreeSet<_> = code
+        .filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next())
+        .collect();
+    let mut nm = Command::new("nm");
+    let symbols = printed(
+        nm.args(["-D", "--defined-only"])
+            .arg(&*LIBRARY)
+            .output()
+            .unwrap(),
+    );
+    let exported: BTreeSet<_> = symbols
+        .lines()
+        .filter_map(|line| line.rsplit(' ').next())
+        .collect();
+    assert!(declared.contains("max_profit"));
+    assert_eq!(exported, declared);
+}

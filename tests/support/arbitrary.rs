@@ -1,0 +1,182 @@
+//! Reads any bytes as calls to the C entry points, and checks the answers.
+//! The fuzzer drives this, and `tests/arbitrary_calls.rs` keeps it running.
+#![allow(unsafe_code)]
+
+use super::c_api::{self, CRules, Calls, OK, UNTOUCHED};
+use super::oracle::{FREE, Spec, as_quotes};
+use super::random::{EDGE_QUOTES, EDGE_TICKS};
+use max_profit::Trade;
+
+/// The longest series given to the oracle. Longer ones on ticks are replayed.
+const CHECKED: usize = 40;
+
+/// Input that reads as zeros once it runs out.
+struct Bytes<'a>(std::slice::Iter<'a, u8>);
+
+impl Bytes<'_> {
+    fn byte(&mut self) -> u8 {
+        self.0.next().copied().unwrap_or(0)
+    }
+
+    fn word(&mut self) -> u64 {
+        u64::from_le_bytes([(); 8].map(|()| self.byte()))
+    }
+
+    // Each of these is mostly small, sometimes an edge value, and sometimes any bits.
+
+    fn size(&mut self) -> usize {
+        match self.byte() {
+            255 => self.word() as usize,
+            200.. => usize::MAX,
+            100.. => usize::from(self.byte()),
+            small => usize::from(small % 6),
+        }
+    }
+
+    fn tick(&mut self) -> u32 {
+        match self.byte() {
+            250.. => self.word() as u32,
+            edge @ 238.. => EDGE_TICKS[usize::from(edge) % 6],
+            small => small.into(),
+        }
+    }
+
+    fn quote(&mut self) -> f64 {
+        match self.byte() {
+            250.. => f64::from_bits(self.word()),
+            edge @ 240.. => EDGE_QUOTES[usize::from(edge) % 10],
+            230.. => f64::NAN,
+            negative @ 220.. => f64::from(negative) - 230.0,
+            small => f64::from(small) / 10.0,
+        }
+    }
+}
+
+pub fn check(bytes: &[u8]) {
+    let input = &mut Bytes(bytes.iter());
+    let (kind, choice) = (input.byte(), input.byte());
+    let spec = Spec {
+        limit: input.size(),
+        gap: input.size(),
+        fee: [0.0, 0.0, input.tick().into(), input.quote()][usize::from(choice & 3)],
+        rate: [0.0, 0.0, input.quote() / 22.0, input.quote()][usize::from(choice >> 2 & 3)],
+        shorts: choice & 16 != 0,
+        compound: choice & 96 == 96,
+    };
+    let capacity = input.size() % 300;
+    match kind % 8 {
+        0..3 => {
+            let prices: Vec<u32> = (0..input.0.len() / 2).map(|_| input.tick()).collect();
+            check_ticks(&prices, spec, capacity);
+        }
+        3..6 => {
+            let prices: Vec<f64> = (0..input.0.len() / 2).map(|_| input.quote()).collect();
+            check_quotes(&prices, spec, capacity);
+        }
+        6 => {
+            let rules = CRules {
+                struct_size: input.size(),
+                flags: input.size() as u64,
+                ..FREE.into()
+            };
+            let valid = rules.struct_size == size_of::<CRules>() && rules.flags < 3;
+            assert_eq!(call(&[1.0, 2.0], rules, capacity).is_some(), valid);
+        }
+        _ => {
+            let count = input.0.len() / 4;
+            let trade = |_| Trade {
+                entry: input.size(),
+                exit: input.size(),
+                side: i32::from(input.byte() % 4) - 1,
+            };
+            check_positions(&(0..count).map(trade).collect::<Vec<_>>(), capacity);
+        }
+    }
+}
+
+/// The profit and trades, after checking that a short buffer gets the same count.
+fn call<P: Calls>(prices: &[P], rules: CRules, capacity: usize) -> Option<(P::Profit, Vec<Trade>)> {
+    let mut trades = vec![UNTOUCHED; prices.len()];
+    let (profit, count) = (
+        P::profit(prices, &rules),
+        P::trades(prices, &rules, &mut trades),
+    );
+    assert_eq!(
+        P::trades(prices, &rules, &mut vec![UNTOUCHED; capacity]),
+        count
+    );
+    assert_eq!(profit.as_ref().err(), count.as_ref().err());
+    assert_ne!(count, Err(c_api::INTERNAL_ERROR));
+    let trades = trades[..count.ok()?].to_vec();
+    assert!(check_positions(&trades, prices.len()));
+    Some((profit.ok()?, trades))
+}
+
+fn is_valid(spec: Spec) -> bool {
+    let conflicts = spec.compound && (spec.shorts || spec.fee != 0.0);
+    spec.fee >= 0.0 && spec.fee.is_finite() && spec.rate >= 0.0 && spec.rate < 1.0 && !conflicts
+}
+
+fn check_ticks(prices: &[u32], spec: Spec, capacity: usize) {
+    let rises = prices
+        .windows(2)
+        .map(|p| u64::from(p[1].saturating_sub(p[0])));
+    // SAFETY: the pointer and length come from a slice.
+    assert_eq!(
+        unsafe { c_api::max_profit(prices.as_ptr(), prices.len()) },
+        rises.sum()
+    );
+
+    let answer = call(prices, spec.into(), capacity);
+    let is_whole = spec.fee.fract() == 0.0 && spec.rate == 0.0 && !spec.compound;
+    assert_eq!(answer.is_some(), is_valid(spec) && is_whole, "{spec:?}");
+    match answer {
+        Some((profit, trades)) if prices.len() <= CHECKED => {
+            spec.check_ticks(prices, profit, &trades)
+        }
+        Some((profit, trades)) => {
+            assert_eq!(spec.replay(&as_quotes(prices), &trades), profit as f64)
+        }
+        None => {}
+    }
+}
+
+fn check_quotes(prices: &[f64], spec: Spec, capacity: usize) {
+    let answer = call(prices, spec.into(), capacity);
+    if !is_valid(spec) {
+        return assert_eq!(answer, None);
+    }
+    let answer = answer.ok_or_else(|| max_profit::profit_f64(prices, &spec.rules()).unwrap_err());
+    if prices.len() <= CHECKED {
+        spec.check_quotes(prices, answer);
+    } else {
+        assert!(answer.is_ok_and(|(profit, _)| profit >= 0.0) || is_hard(prices));
+    }
+}
+
+/// Whether some valid rules could refuse these prices.
+fn is_hard(prices: &[f64]) -> bool {
+    prices.iter().any(|&price| price <= 0.0 || price > 1e300)
+}
+
+/// Checks the positions of any trades, and returns whether they were accepted.
+fn check_positions(trades: &[Trade], len: usize) -> bool {
+    let mut held = vec![7; len];
+    // SAFETY: the pointers and lengths come from slices.
+    let status = unsafe {
+        c_api::max_profit_positions(trades.as_ptr(), trades.len(), held.as_mut_ptr(), len)
+    };
+    let valid = trades
+        .iter()
+        .all(|t| t.entry < t.exit && t.exit < len && t.side.abs() == 1)
+        && trades.windows(2).all(|pair| pair[0].exit <= pair[1].entry);
+    assert_eq!(status == OK, valid);
+    for (bar, &position) in held.iter().enumerate() {
+        let open = trades.iter().find(|t| (t.entry..t.exit).contains(&bar));
+        assert_eq!(
+            i32::from(position),
+            if valid { open.map_or(0, |t| t.side) } else { 7 }
+        );
+    }
+    valid
+}
