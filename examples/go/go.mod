@@ -1,0 +1,3 @@
+module example/maxprofit
+
+go 1.19

@@ -1,0 +1,89 @@
+// Calls max_profit through cgo. Go's types already keep negative and
+// fractional prices out of a []uint32.
+package main
+
+/*
+#cgo pkg-config: max_profit
+#include <max_profit.h>
+
+static max_profit_rules default_rules(void) {
+	max_profit_rules rules = MAX_PROFIT_RULES_INIT;
+	return rules;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"math"
+)
+
+// Unlimited is the MaxTrades that allows any number of trades.
+const Unlimited = math.MaxInt
+
+// Rules are those of max_profit.h. Start from NoRules: a MaxTrades of 0 allows no trade.
+type Rules struct {
+	MaxTrades, MinGap    int
+	Fee, FeeRate         float64
+	AllowShort, Compound bool
+}
+
+// NoRules has no limits and no costs.
+func NoRules() Rules { return Rules{MaxTrades: Unlimited} }
+
+// MaxProfit is the exact profit with no rules.
+func MaxProfit(ticks []uint32) (uint64, error) {
+	total := uint64(C.max_profit((*C.uint32_t)(first(ticks)), C.size_t(len(ticks))))
+	if total == C.MAX_PROFIT_NO_ANSWER {
+		return 0, errors.New("the total does not fit 64 bits")
+	}
+	return total, nil
+}
+
+// Profit is the profit under rules. NaN is a missing bar.
+func Profit(prices []float64, rules Rules) (float64, error) {
+	if rules.MaxTrades < 0 || rules.MinGap < 0 {
+		return 0, errors.New("MaxTrades and MinGap must be 0 or more")
+	}
+	c := C.default_rules()
+	c.max_trades, c.min_gap = C.size_t(rules.MaxTrades), C.size_t(rules.MinGap)
+	c.fee, c.fee_rate = C.double(rules.Fee), C.double(rules.FeeRate)
+	if rules.AllowShort {
+		c.flags |= C.MAX_PROFIT_ALLOW_SHORT
+	}
+	if rules.Compound {
+		c.flags |= C.MAX_PROFIT_COMPOUND
+	}
+	var profit C.double
+	status := C.max_profit_f64((*C.double)(first(prices)), C.size_t(len(prices)), &c, &profit)
+	if status != C.MAX_PROFIT_OK {
+		return 0, errors.New(C.GoString(C.max_profit_status_message(C.int32_t(status))))
+	}
+	return float64(profit), nil
+}
+
+// first is nil for an empty slice, where &items[0] would panic.
+func first[T any](items []T) *T {
+	if len(items) == 0 {
+		return nil
+	}
+	return &items[0]
+}
+
+func main() {
+	total, err := MaxProfit([]uint32{7, 1, 5, 3, 6, 4})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("no rules:", total)
+
+	rules := NoRules()
+	rules.Fee = 2
+	profit, err := Profit([]float64{7, 1, 5, 3, 6, 4}, rules)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("fee 2:", profit)
+}

@@ -1,0 +1,155 @@
+"""The Python example, on the mistakes that are easy to make at such a boundary."""
+
+import math
+import os
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import max_profit
+import plot
+from max_profit import MaxProfitError, positions, profit, trades
+
+WEEK = [7, 1, 5, 3, 6, 4]
+
+
+@pytest.mark.parametrize("dtype", ["i8", "i1", "u2", "u4", "u8", ">u4", "f4", "f8", ">f8", object])
+def test_arrays_give_their_values(dtype):
+    assert profit(np.array(WEEK, dtype)) == 7
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint32, np.float64])
+def test_views_give_their_own_values(dtype):
+    assert profit(np.arange(10, dtype=dtype)[::2]) == 8
+    assert profit(np.arange(10, dtype=dtype)[::-1]) == 0
+    assert profit(np.array([[1, 9], [4, 0], [6, 2]], dtype)[:, 1]) == 2
+    assert profit(np.frombuffer(b"\0" + np.array(WEEK, dtype).tobytes(), dtype, offset=1)) == 7
+
+
+def test_integers_are_exact_and_floats_are_kept():
+    total = profit([0, 4294967295, 0, 4294967295])
+    assert (total, type(total)) == (8589934590, int)
+    assert profit([1.13, 8.20]) == pytest.approx(7.07)
+    assert profit([-3.0, 1e20]) == pytest.approx(1e20)
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        [-1, 5],
+        [0, 2**32],
+        [-1, 2**63 + 1],
+        [0, 2**70],
+        [2**60, None, 2**60 + 1],
+        [2**60, math.nan, 2**60 + 1],
+        np.array([-1, 5], np.int8),
+        pd.Series([2**60, None, 2**60 + 1], dtype="Int64"),
+    ],
+)
+def test_integers_out_of_range_are_refused(prices):
+    with pytest.raises(ValueError, match="outside 0 to 4294967295"):
+        profit(prices)
+
+
+@pytest.mark.parametrize(
+    "prices", [["1", "2"], [1j, 2j], [True, False], [None, "2"], pd.Series(["1", "2"])]
+)
+def test_other_types_are_refused(prices):
+    with pytest.raises(TypeError, match="integers or floats"):
+        profit(prices)
+
+
+@pytest.mark.parametrize("prices", [5, [[1, 2], [3, 4]], pd.DataFrame({"close": WEEK})])
+def test_other_shapes_are_refused(prices):
+    with pytest.raises(ValueError, match="one dimension"):
+        profit(prices)
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        [None, 1, None, 4, 2],
+        [pd.NA, 1, math.nan, 4, 2],
+        np.ma.array([-9, 1, 99, 4, 2], mask=[1, 0, 1, 0, 0]),
+        *(
+            pd.Series([None, 1, None, 4, 2], list("edcba"), dtype)
+            for dtype in (float, "Int64", "Float64", object)
+        ),
+    ],
+)
+def test_missing_values_keep_their_bars(prices):
+    assert profit(prices) == 3
+    assert trades(prices).tolist() == [(1, 3, 1)]
+    assert positions(prices).tolist() == [0, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("prices", [[], (), np.array([], int), pd.Series([], dtype=object)])
+def test_empty(prices):
+    assert (profit(prices), len(trades(prices)), len(positions(prices))) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ({"max_trades": 0}, 0),
+        ({"max_trades": np.int64(1)}, 5),
+        ({"max_trades": None}, 7),
+        ({"max_trades": 2**64}, 7),
+        ({"min_gap": 2**64}, 5),
+        ({"fee": 0.5}, 6),
+        ({"fee_rate": 0.01}, 6.85),
+        ({"allow_short": True, "min_gap": 1}, 10),
+        ({"compound": True}, math.log(10)),
+    ],
+)
+def test_rules(rules, expected):
+    assert profit(WEEK, **rules) == pytest.approx(expected)
+
+
+def test_shorts_are_signed():
+    assert positions(WEEK, allow_short=True).tolist() == [-1, 1, -1, 1, -1, 0]
+
+
+def test_bad_rules_are_refused():
+    for name in ("max_trades", "min_gap"):
+        with pytest.raises(ValueError, match=f"{name} must be 0 or more"):
+            profit(WEEK, **{name: -1})
+        with pytest.raises(TypeError):
+            profit(WEEK, **{name: 1.5})
+    with pytest.raises(TypeError, match="fees"):
+        profit(WEEK, fees=1)
+    with pytest.raises(MaxProfitError, match="fee must be a finite number") as refusal:
+        trades(WEEK, fee=-1)
+    assert refusal.value.status == 6
+
+
+@pytest.mark.parametrize("dtype", [np.uint32, np.float64])
+@pytest.mark.parametrize("wrap", [np.asarray, pd.Series])
+def test_contiguous_arrays_are_not_copied(dtype, wrap):
+    prices = wrap(np.arange(1_000_000, dtype=dtype))
+    tracemalloc.start()
+    found = profit(prices, fee=9)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found == 999_990
+    assert peak < 100_000
+
+
+def test_a_missing_library_says_how_to_point_to_one(tmp_path):
+    environment = {**os.environ, "MAX_PROFIT_LIBRARY": str(tmp_path / "absent.so")}
+    command = [sys.executable, "-c", "import max_profit; max_profit.profit([1])"]
+    folder = os.path.dirname(max_profit.__file__)
+    failed = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
+    assert "absent.so" in failed.stderr
+    assert "set MAX_PROFIT_LIBRARY" in failed.stderr
+
+
+def test_the_picture_is_drawn(tmp_path):
+    plot.draw(str(tmp_path / "trades.png"))
+    assert (tmp_path / "trades.png").read_bytes().startswith(b"\x89PNG")
