@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Installs what the checks need beyond Rust, Python 3.11 and micromamba. Sourced by .ci/run.
+
+TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
+CROSS_RUST=$TOOLS/rust-1.94
+
+packages=(build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross
+    pkg-config qemu-user shellcheck valgrind)
+command -v npm >/dev/null || packages+=(npm)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+    as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
+fi
+
+cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+
+if [ ! -d "$CROSS_RUST/lib/rustlib/aarch64-unknown-linux-gnu" ]; then
+    micromamba create -y -q -p "$CROSS_RUST" -c conda-forge rust=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
+fi
+
+[ -x "$TOOLS/python/bin/pip" ] || python3 -m venv "$TOOLS/python"
+"$TOOLS/python/bin/pip" install -q matplotlib==3.11.2 mypy==2.5.0 numpy==2.4.6 pandas==3.1.2 pytest==9.2.0 ruff==0.17.8
+PATH=$TOOLS/python/bin:$PATH
+
+(cd examples/node && npm install --silent --no-audit --no-fund)
