@@ -9,7 +9,7 @@ LIBDIR ?= $(PREFIX)/lib
 CARGO ?= cargo
 PRICES ?= 7 1 5 3 6 4
 
-VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml | head -n 1)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 DIST := target/dist
 COMPILE = $(CC) -std=c99 -Wall -Wextra -pedantic -Iinclude $(CFLAGS)

@@ -33,6 +33,7 @@ pub fn feed<V: Vector>(job: &mut impl Joinable<V>, prices: &[V::Item]) {
             *stretch = &quads[lane * len..][..len];
         }
         let mut lanes = job.start(block);
+        #[allow(clippy::needless_range_loop)] // `at` indexes each stretch, not `stretches`.
         for at in 0..len {
             for prices in V::transpose(&array::from_fn(|lane| &stretches[lane][at])) {
                 job.step(&mut lanes, prices);

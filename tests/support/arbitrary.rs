@@ -122,10 +122,8 @@ fn check_ticks(prices: &[u32], spec: Spec, capacity: usize) {
         .windows(2)
         .map(|p| u64::from(p[1].saturating_sub(p[0])));
     // SAFETY: the pointer and length come from a slice.
-    assert_eq!(
-        unsafe { c_api::max_profit(prices.as_ptr(), prices.len()) },
-        rises.sum()
-    );
+    let plain = unsafe { c_api::max_profit(prices.as_ptr(), prices.len()) };
+    assert_eq!(plain, rises.sum());
 
     let answer = call(prices, spec.into(), capacity);
     let is_whole = spec.fee.fract() == 0.0 && spec.rate == 0.0 && !spec.compound;
