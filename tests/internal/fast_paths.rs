@@ -202,3 +202,14 @@ fn a_position_is_held_across_whole_blocks_of_missing_bars() {
         }
     }
 }
+
+/// Series long enough that the stack drops swings as it goes, many of them tied.
+#[test]
+fn limits_among_thousands_of_runs() {
+    let mut random = Random(18);
+    for _ in 0..300 {
+        let limit = 2 + random.below(400);
+        let fee = random.pick(&[0.0, 1.0]);
+        check_ticks(&random.ticks(5_000), Spec { limit, fee, ..FREE });
+    }
+}
