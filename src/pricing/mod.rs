@@ -42,14 +42,23 @@ pub trait Pricing: Copy {
     /// A total of units as the caller's number, or `None` if it does not fit.
     fn profit(&self, units: i128) -> Option<Self::Profit>;
 
+    #[inline(always)]
+    fn buy(&self, price: Self::Price) -> i64 {
+        self.level(price) + self.charge(price)
+    }
+
+    #[inline(always)]
+    fn sell(&self, price: Self::Price) -> i64 {
+        self.level(price) - self.charge(price)
+    }
+
     /// The buy and sell prices, or `None` for a missing bar.
     #[inline(always)]
     fn buy_and_sell(&self, price: Self::Price) -> Option<(i64, i64)> {
         if price.is_missing() {
             return None;
         }
-        let (level, charge) = (self.level(price), self.charge(price));
-        Some((level + charge, level - charge))
+        Some((self.buy(price), self.sell(price)))
     }
 }
 

@@ -24,8 +24,7 @@ pub fn trades<P: Pricing>(backend: Backend, problem: &Problem<P>, mut emit: impl
     let mut cheapest = (-NO_TRADE, 0);
 
     runs::each(backend, prices, |valley, peak| {
-        let buy = pricing.level(prices[valley]) + pricing.charge(prices[valley]);
-        let sell = pricing.level(prices[peak]) - pricing.charge(prices[peak]);
+        let (buy, sell) = (pricing.buy(prices[valley]), pricing.sell(prices[peak]));
         cheapest = select_unpredictable(buy <= cheapest.0, (buy, valley), cheapest);
         if best == NO_TRADE || best - cheapest.0 > fee {
             if sell - cheapest.0 <= fee {
