@@ -36,8 +36,8 @@ pub unsafe extern "C" fn max_profit(prices: *const u32, len: usize) -> u64 {
 /// MAX_PROFIT_RULES_INIT. To stay exact it takes a whole-number fee, no fee_rate and
 /// no compounding; those need max_profit_f64().
 ///
-/// Time does not grow with max_trades. Working memory is under 32 bytes a price; with
-/// no trade limit it is only 16 bytes for each bar of min_gap.
+/// Time is O(len), with a bound that does not depend on max_trades. Working memory is
+/// under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_u32(
     prices: *const u32,
@@ -73,8 +73,8 @@ pub unsafe extern "C" fn max_profit_f64(
 /// Writes the fewest trades that earn the profit of max_profit_u32(), in time order,
 /// and sets *count to their number. It refuses whatever that call refuses.
 ///
-/// A capacity of len, or of max_trades, is always enough. With too little, it writes
-/// nothing past capacity, sets *count to the number needed and returns
+/// The smaller of len and max_trades is always capacity enough. With too little, it
+/// writes nothing past capacity, sets *count to the number needed and returns
 /// MAX_PROFIT_SHORT_BUFFER. So (NULL, 0) asks for the size, at the cost of a full call.
 ///
 /// No trade enters on the bar where one of the same side exits. With no rules, a trade
