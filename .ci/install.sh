@@ -15,16 +15,16 @@ expect() {
 
 # Takes a prefix and its library directory.
 use_install() {
-    local shared=$2/libmax_profit.so.1.0.0 flags
+    local shared=$2/libmax_profit.so.1.1.0 flags
     expect "$(readlink "$2/libmax_profit.so") $(readlink "$2/libmax_profit.so.1")" \
-        "libmax_profit.so.1 libmax_profit.so.1.0.0"
+        "libmax_profit.so.1 libmax_profit.so.1.1.0"
     expect "$(objdump -p "$shared" | awk '$1 == "SONAME" { print $2 }')" libmax_profit.so.1
     expect "$(readelf -S "$shared" | grep -cE 'symtab|debug_info')" 0
     echo "the shared library has $(stat -c %s "$shared") bytes"
     [ "$(stat -c %s "$shared")" -lt 400000 ]
 
     export PKG_CONFIG_PATH=$2/pkgconfig
-    expect "$(pkg-config --modversion max_profit)" 1.0.0
+    expect "$(pkg-config --modversion max_profit)" 1.1.0
     read -ra flags <<<"$(pkg-config --cflags --libs max_profit)"
     cc "${strict[@]}" profit.c "${flags[@]}" -o dynamic
     expect "$(LD_LIBRARY_PATH=$2 ./dynamic 7 1 5 3 6 4)" 7
@@ -46,15 +46,15 @@ expect "$(git -C clone status --porcelain)" ""
 
 echo "-- from the crate archive, staged, with a library directory of its own"
 (cd clone && cargo package --quiet)
-tar xf clone/target/package/max-profit-1.0.0.crate
+tar xf clone/target/package/max-profit-1.1.0.crate
 places=(PREFIX="$work/two" LIBDIR="$work/two/lib/$(cc -print-multiarch)")
-make -C max-profit-1.0.0 install "${places[@]}" DESTDIR="$work/stage"
+make -C max-profit-1.1.0 install "${places[@]}" DESTDIR="$work/stage"
 [ ! -e two ]
 cp -a "stage$work/two" two
-make -C max-profit-1.0.0 uninstall "${places[@]}" DESTDIR="$work/stage"
+make -C max-profit-1.1.0 uninstall "${places[@]}" DESTDIR="$work/stage"
 expect "$(find stage ! -type d)" ""
 
-rm -rf clone max-profit-1.0.0 stage
+rm -rf clone max-profit-1.1.0 stage
 use_install "$work/one" "$work/one/lib"
 use_install "$work/two" "${places[1]#LIBDIR=}"
 

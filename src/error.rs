@@ -1,6 +1,5 @@
 //! Why a call has no answer.
 
-use std::collections::TryReserveError;
 use std::ffi::CStr;
 use std::fmt;
 
@@ -26,6 +25,10 @@ pub enum Error {
     BadTrades,
     /// Memory could not be allocated.
     NoMemory,
+    /// A bid is above the ask of its own bar.
+    CrossedQuote,
+    /// The bid, the ask or an output differ in length.
+    UnequalLengths,
 }
 
 impl Error {
@@ -50,6 +53,10 @@ impl Error {
                 c"trades must be in time order without overlap, each with entry < exit < len and a side of 1 or -1"
             }
             Self::NoMemory => c"out of memory: free some, or use a shorter series",
+            Self::CrossedQuote => {
+                c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
+            }
+            Self::UnequalLengths => c"the bid, the ask and the output need one item for each bar",
         }
     }
 }
@@ -62,7 +69,16 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// For `map_err` on a failed reservation.
-pub(crate) fn no_memory(_: TryReserveError) -> Error {
-    Error::NoMemory
+/// `Vec::with_capacity` that reports failure instead of aborting.
+pub(crate) fn reserved<T>(capacity: usize) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    let reserved = items.try_reserve_exact(capacity);
+    reserved.map(|()| items).map_err(|_| Error::NoMemory)
+}
+
+/// `vec![value; len]` that reports failure instead of aborting.
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Error> {
+    let mut items = reserved(len)?;
+    items.resize(len, value);
+    Ok(items)
 }

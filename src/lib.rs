@@ -18,18 +18,19 @@
 //! # Ok::<(), max_profit::Error>(())
 //! ```
 //!
-//! A plan holds at most one unit, and starts and ends flat. The results look into
-//! the future: they are a yardstick or a label, never a signal.
+//! Prices come oldest first. A plan holds at most one unit, and starts and ends flat.
+//! The results look into the future: they are a yardstick or a label, never a signal.
 #![warn(missing_docs)]
 
 mod arch;
+mod engine;
 mod error;
 mod ffi;
-mod kernel;
-mod pricing;
+mod gap;
+mod market;
+mod method;
 mod rules;
-mod solve;
-mod solver;
+mod shortcut;
 mod trade;
 
 #[cfg(test)]
@@ -43,6 +44,7 @@ pub use rules::Rules;
 pub use trade::Trade;
 
 use arch::Backend;
+use method::{Call, OnDoubles};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 ///
@@ -50,7 +52,7 @@ use arch::Backend;
 #[inline]
 #[must_use]
 pub fn max_profit(prices: &[u32]) -> Option<u64> {
-    kernel::rises::ticks(Backend::best, prices)
+    shortcut::rises::ticks(Backend::best, prices)
 }
 
 /// The exact best profit on whole ticks.
@@ -58,20 +60,28 @@ pub fn max_profit(prices: &[u32]) -> Option<u64> {
 /// # Errors
 /// The rules are invalid or need `f64` prices, the profit overflows, or memory runs out.
 pub fn profit_u32(prices: &[u32], rules: &Rules) -> Result<u64, Error> {
-    solve::profit_u32(Backend::best(), prices, rules)
+    Call::on_ticks(Backend::best(), prices, rules)?.profit()
 }
 
 /// The best profit on doubles. NaN is a missing bar, and negative prices are valid.
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and
-/// the largest |price|, or of the result and 1 when compounding. `docs/model.md`
-/// gives the extreme series on which rounding can add up to more.
+/// the largest |price| dealt at, or of the result and 1 when compounding. `docs/model.md`
+/// says what a gap changes, and on which extreme series rounding can add up to more.
 ///
 /// # Errors
 /// The rules are invalid, a price is infinite (or not positive when compounding),
 /// the profit overflows, or memory runs out.
 pub fn profit_f64(prices: &[f64], rules: &Rules) -> Result<f64, Error> {
-    solve::profit_f64(Backend::best(), prices, rules)
+    profit_bid_ask(prices, prices, rules)
+}
+
+/// As [`profit_f64`], buying at `ask` and selling at `bid`. NaN closes one side of a bar.
+///
+/// # Errors
+/// As for [`profit_f64`], or a bid is above its ask, or the two differ in length.
+pub fn profit_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<f64, Error> {
+    OnDoubles::new(Backend::best(), bid, ask, rules)?.profit()
 }
 
 /// The fewest trades that earn [`profit_u32`], in time order.
@@ -80,7 +90,7 @@ pub fn profit_f64(prices: &[f64], rules: &Rules) -> Result<f64, Error> {
 /// As for [`profit_u32`].
 pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
     let mut list = TradeList(Ok(Vec::new()));
-    solve::trades_u32(Backend::best(), prices, rules, |trade| list.push(trade))?;
+    Call::on_ticks(Backend::best(), prices, rules)?.trades(&mut |trades| list.extend(trades))?;
     list.0
 }
 
@@ -89,9 +99,34 @@ pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
 /// # Errors
 /// As for [`profit_f64`].
 pub fn trades_f64(prices: &[f64], rules: &Rules) -> Result<Vec<Trade>, Error> {
+    trades_bid_ask(prices, prices, rules)
+}
+
+/// Trades that earn [`profit_bid_ask`], in time order.
+///
+/// # Errors
+/// As for [`profit_bid_ask`].
+pub fn trades_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<Vec<Trade>, Error> {
     let mut list = TradeList(Ok(Vec::new()));
-    solve::trades_f64(Backend::best(), prices, rules, |trade| list.push(trade))?;
+    OnDoubles::new(Backend::best(), bid, ask, rules)?.trades(&mut |trades| list.extend(trades))?;
     list.0
+}
+
+/// Writes the [`positions`] of [`trades_bid_ask`], with no list of trades. For one price
+/// a bar, pass the same slice twice.
+///
+/// ```
+/// let (bid, ask) = ([100.0, 103.0, 96.0, 106.0], [101.0, 104.0, 97.0, 107.0]);
+/// let mut held = [0; 4];
+/// max_profit::labels(&bid, &ask, &max_profit::Rules::new().allow_short(true), &mut held)?;
+/// assert_eq!(held, [1, -1, 1, 0]);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`profit_bid_ask`], or `positions` differs in length. It is then untouched.
+pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> Result<(), Error> {
+    OnDoubles::new(Backend::best(), bid, ask, rules)?.labels(positions, |held| held)
 }
 
 /// Sets `positions[i]` to what `trades` hold from bar `i` to the next: 1, 0 or -1.
@@ -113,11 +148,10 @@ pub fn backend() -> &'static str {
 struct TradeList(Result<Vec<Trade>, Error>);
 
 impl TradeList {
-    #[inline]
-    fn push(&mut self, trade: Trade) {
+    fn extend(&mut self, more: &[Trade]) {
         if let Ok(trades) = &mut self.0 {
-            match trades.try_reserve(1) {
-                Ok(()) => trades.push(trade),
+            match trades.try_reserve(more.len()) {
+                Ok(()) => trades.extend_from_slice(more),
                 Err(_) => self.0 = Err(Error::NoMemory),
             }
         }

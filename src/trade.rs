@@ -14,14 +14,12 @@ pub struct Trade {
     pub side: i32,
 }
 
+/// Takes trades in time order, some at a time.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[Trade]);
+
 impl Trade {
     pub(crate) const LONG: i32 = 1;
     pub(crate) const SHORT: i32 = -1;
-
-    pub(crate) fn long(entry: usize, exit: usize) -> Self {
-        let side = Self::LONG;
-        Self { entry, exit, side }
-    }
 }
 
 /// Trades that are known to be a plan over `len` bars.

@@ -61,6 +61,7 @@ fn compile(source: impl AsRef<Path>) -> PathBuf {
     cc.args([
         &format!("-L{directory}"),
         "-lmax_profit",
+        "-lm",
         &format!("-Wl,-rpath,{directory}"),
     ]);
     printed(cc.output().unwrap());
@@ -151,6 +152,18 @@ fn trades_example() {
 }
 
 #[test]
+fn quotes_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/quotes.c"), &[], b"")),
+        "long bar 0 at 101.00 -> bar 1 at 103.00\n\
+         short bar 1 at 103.00 -> bar 3 at 97.00\n\
+         long bar 3 at 97.00 -> bar 4 at 106.00\n\
+         profit 15.50\n\
+         labels 1 -1 -1 1 0\n"
+    );
+}
+
+#[test]
 fn readme_program() {
     let readme = fs::read_to_string("README.md").unwrap();
     let (_, rest) = readme.split_once("```c\n").unwrap();
@@ -162,6 +175,12 @@ fn readme_program() {
 #[test]
 fn every_status() {
     passes_silently(run(&compile("tests/c/statuses.c"), &[], b""));
+}
+
+/// Never under a runner, which need not honour the modes.
+#[test]
+fn every_rounding_mode() {
+    passes_silently(run_under("", &compile("tests/c/rounding.c"), &[], b""));
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 mod support;
 
-use max_profit::{Error, Rules, Trade, positions, profit_f64, profit_u32, trades_f64, trades_u32};
-use support::oracle::{FREE, Spec, as_quotes};
+use max_profit::{Error, Rules, Trade, labels, positions, profit_bid_ask, profit_f64, profit_u32};
+use max_profit::{trades_bid_ask, trades_f64, trades_u32};
+use support::oracle::{FREE, Spec, as_doubles};
 use support::random::Random;
 
 type Plan<'a> = &'a [(usize, usize, i32)];
@@ -18,7 +19,7 @@ fn trades(plan: Plan) -> Vec<Trade> {
 }
 
 #[track_caller]
-fn quotes_give(prices: &[f64], rules: Rules, profit: f64, plan: Plan) {
+fn doubles_give(prices: &[f64], rules: Rules, profit: f64, plan: Plan) {
     let found = profit_f64(prices, &rules).unwrap();
     assert!(
         (found - profit).abs() <= 1e-12 * profit,
@@ -31,7 +32,7 @@ fn quotes_give(prices: &[f64], rules: Rules, profit: f64, plan: Plan) {
 fn both_types_give(prices: &[u32], rules: Rules, profit: u32, plan: Plan) {
     assert_eq!(profit_u32(prices, &rules), Ok(profit.into()));
     assert_eq!(trades_u32(prices, &rules).unwrap(), trades(plan));
-    quotes_give(&as_quotes(prices), rules, profit.into(), plan);
+    doubles_give(&as_doubles(prices), rules, profit.into(), plan);
 }
 
 #[test]
@@ -68,8 +69,50 @@ fn the_worked_series() {
         10,
         &[(0, 1, -1), (2, 3, -1), (4, 5, -1)],
     );
-    quotes_give(&as_quotes(&WEEK), NONE.fee_rate(0.01), 6.85, two);
-    quotes_give(&as_quotes(&WEEK), NONE.compound(true), 10_f64.ln(), two);
+    doubles_give(&as_doubles(&WEEK), NONE.fee_rate(0.01), 6.85, two);
+    doubles_give(&as_doubles(&WEEK), NONE.compound(true), 10_f64.ln(), two);
+}
+
+#[test]
+fn the_worked_quotes() {
+    let gives = |bid: [f64; 4], ask: [f64; 4], rules: Rules, profit: f64, plan: Plan| {
+        assert_eq!(profit_bid_ask(&bid, &ask, &rules), Ok(profit));
+        assert_eq!(trades_bid_ask(&bid, &ask, &rules), Ok(trades(plan)));
+    };
+    gives(
+        [100.0, 103.0, 96.0, 104.0],
+        [101.0, 104.0, 104.0, 105.0],
+        NONE,
+        3.0,
+        &[(0, 3, 1)],
+    );
+    let (bid, ask) = ([100.0, 103.0, 96.0, 106.0], [101.0, 104.0, 97.0, 107.0]);
+    gives(bid, ask, NONE, 11.0, &[(0, 1, 1), (2, 3, 1)]);
+    gives(
+        bid,
+        ask,
+        NONE.allow_short(true),
+        17.0,
+        &[(0, 1, 1), (1, 2, -1), (2, 3, 1)],
+    );
+    let nan = f64::NAN;
+    gives(
+        [1.0, 5.0, nan, 4.0],
+        [nan, 6.0, 2.0, nan],
+        NONE,
+        2.0,
+        &[(2, 3, 1)],
+    );
+
+    assert_eq!(profit_bid_ask(&ask, &bid, &NONE), Err(Error::CrossedQuote));
+    assert_eq!(
+        trades_bid_ask(&bid, &ask[1..], &NONE),
+        Err(Error::UnequalLengths)
+    );
+    assert_eq!(
+        labels(&bid, &ask, &NONE, &mut [0; 5]),
+        Err(Error::UnequalLengths)
+    );
 }
 
 #[test]
@@ -93,9 +136,9 @@ fn equal_prices_make_no_trades() {
     let mut random = Random(13);
     for _ in 0..100 {
         both_types_give(&[5; 50_000], random.tick_spec(50_000).rules(), 0, &[]);
-        quotes_give(
+        doubles_give(
             &vec![0.1; 50_000],
-            random.quote_spec(50_000).rules(),
+            random.double_spec(50_000).rules(),
             0.0,
             &[],
         );
@@ -105,15 +148,15 @@ fn equal_prices_make_no_trades() {
 #[test]
 fn missing_and_negative_prices() {
     let nan = f64::NAN;
-    quotes_give(&[nan, 0.0, 1.0, 2.0, 3.0], NONE, 3.0, &[(1, 4, 1)]);
-    quotes_give(&[nan; 3], NONE.compound(true), 0.0, &[]);
-    quotes_give(
+    doubles_give(&[nan, 0.0, 1.0, 2.0, 3.0], NONE, 3.0, &[(1, 4, 1)]);
+    doubles_give(&[nan; 3], NONE.compound(true), 0.0, &[]);
+    doubles_give(
         &[1.0, 3.0, nan, 1.0, 3.0],
         NONE.min_gap(2),
         4.0,
         &[(0, 1, 1), (3, 4, 1)],
     );
-    quotes_give(&[18.31, -36.98, 8.91], NONE, 45.89, &[(1, 2, 1)]);
+    doubles_give(&[18.31, -36.98, 8.91], NONE, 45.89, &[(1, 2, 1)]);
 }
 
 #[test]
@@ -130,9 +173,9 @@ fn rounding_does_not_split_a_ramp() {
         NONE.allow_short(true),
         NONE.min_gap(2),
     ] {
-        quotes_give(&ramp, rules, 99.9, &[(0, 999, 1)]);
+        doubles_give(&ramp, rules, 99.9, &[(0, 999, 1)]);
         let rules = rules.allow_short(false).compound(true);
-        quotes_give(&ramp[1..], rules, 999_f64.ln(), &[(0, 998, 1)]);
+        doubles_give(&ramp[1..], rules, 999_f64.ln(), &[(0, 998, 1)]);
     }
 }
 
@@ -141,14 +184,14 @@ fn compounding_does_not_overflow() {
     let plan: Vec<_> = (0..5_000)
         .map(|trade| (2 * trade, 2 * trade + 1, 1))
         .collect();
-    quotes_give(
+    doubles_give(
         &[1.0, 2.0].repeat(5_000),
         NONE.compound(true),
         5_000.0 * 2_f64.ln(),
         &plan,
     );
     let (low, high) = (5e-324, f64::MAX);
-    quotes_give(
+    doubles_give(
         &[low, high],
         NONE.compound(true),
         high.ln() - f64::ln(low),
@@ -161,8 +204,26 @@ fn only_a_result_that_overflows_is_refused() {
     let wide = [-1e308, 1e308];
     assert_eq!(profit_f64(&wide, &NONE), Err(Error::Overflow));
     assert_eq!(trades_f64(&wide, &NONE), Err(Error::Overflow));
-    quotes_give(&wide, NONE.fee(1e308), 1e308, &[(0, 1, 1)]);
-    quotes_give(&[1e308, -1e308], NONE, 0.0, &[]);
+    doubles_give(&wide, NONE.fee(1e308), 1e308, &[(0, 1, 1)]);
+    doubles_give(&[1e308, -1e308], NONE, 0.0, &[]);
+
+    // No one trade comes near to overflowing.
+    for prices in [[0.0, 8e307].repeat(4), [0.0, 1e306].repeat(200)] {
+        for rules in [
+            NONE,
+            NONE.fee(1.0),
+            NONE.max_trades(190),
+            NONE.allow_short(true).min_gap(1),
+        ] {
+            let refused = Some(Error::Overflow);
+            assert_eq!(profit_f64(&prices, &rules).err(), refused);
+            assert_eq!(trades_f64(&prices, &rules).err(), refused);
+            assert_eq!(
+                labels(&prices, &prices, &rules, &mut vec![0; prices.len()]).err(),
+                refused
+            );
+        }
+    }
 }
 
 #[test]

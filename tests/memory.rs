@@ -7,8 +7,8 @@ use max_profit::{Error, Trade};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Debug;
-use support::c_api::{CRules, Calls, NO_MEMORY, UNTOUCHED};
-use support::oracle::{FREE, Spec, as_quotes};
+use support::c_api::{self, CRules, Calls, NO_MEMORY, UNTOUCHED};
+use support::oracle::{FREE, Spec, as_doubles};
 use support::random::Random;
 
 #[derive(Clone, Copy, Default)]
@@ -100,16 +100,25 @@ fn any_allocation_may_fail() {
             random.ticks(300)
         };
         let spec = random.tick_spec(300);
-        failures += fail_each(NO_MEMORY, || u32::profit(&ticks, &spec.into()));
-        failures += fail_each(NO_MEMORY, || u32::trades(&ticks, &spec.into(), &mut slots));
+        failures += fail_each(NO_MEMORY, || ticks.profit(&spec.into()));
+        failures += fail_each(NO_MEMORY, || ticks.trades(&spec.into(), &mut slots));
         failures += fail_each(Error::NoMemory, || {
             max_profit::trades_u32(&ticks, &spec.rules())
         });
-        let (quotes, spec) = (random.quotes(300, true), random.quote_spec(300));
-        failures += fail_each(NO_MEMORY, || f64::profit(&quotes, &spec.into()));
-        failures += fail_each(NO_MEMORY, || f64::trades(&quotes, &spec.into(), &mut slots));
+        let (doubles, spec) = (random.doubles(300, true), random.double_spec(300));
+        failures += fail_each(NO_MEMORY, || doubles.profit(&spec.into()));
+        failures += fail_each(NO_MEMORY, || doubles.trades(&spec.into(), &mut slots));
         failures += fail_each(Error::NoMemory, || {
-            max_profit::trades_f64(&quotes, &spec.rules())
+            max_profit::trades_f64(&doubles, &spec.rules())
+        });
+        let quotes = random.quotes(&ticks);
+        failures += fail_each(NO_MEMORY, || quotes.profit(&spec.into()));
+        failures += fail_each(NO_MEMORY, || quotes.trades(&spec.into(), &mut slots));
+        failures += fail_each(NO_MEMORY, || {
+            c_api::labels(&quotes, &spec.into(), &mut [0; 300])
+        });
+        failures += fail_each(Error::NoMemory, || {
+            max_profit::trades_bid_ask(&quotes.bid, &quotes.ask, &spec.rules())
         });
     }
     assert!(failures > 1_000, "only {failures} allocations were failed");
@@ -118,7 +127,7 @@ fn any_allocation_may_fail() {
 #[test]
 fn with_no_limit_a_profit_needs_only_the_gaps_window() {
     let mut random = Random(15);
-    let (ticks, quotes) = (random.ticks(10_000), random.quotes(10_000, true));
+    let (ticks, doubles) = (random.ticks(10_000), random.doubles(10_000, true));
     assert_eq!(watch(None, || max_profit::max_profit(&ticks)).1.calls, 0);
     for _ in 0..200 {
         let unlimited = |spec| {
@@ -129,12 +138,37 @@ fn with_no_limit_a_profit_needs_only_the_gaps_window() {
         };
         let (a, b) = (
             unlimited(random.tick_spec(100)),
-            unlimited(random.quote_spec(100)),
+            unlimited(random.double_spec(100)),
         );
-        assert!(watch(None, || u32::profit(&ticks, &a).unwrap()).1.peak as usize <= 16 * a.min_gap);
-        assert!(
-            watch(None, || f64::profit(&quotes, &b).unwrap()).1.peak as usize <= 16 * b.min_gap
+        assert!(watch(None, || ticks.profit(&a).unwrap()).1.peak as usize <= 16 * a.min_gap);
+        assert!(watch(None, || doubles.profit(&b).unwrap()).1.peak as usize <= 16 * b.min_gap);
+    }
+}
+
+#[test]
+fn with_no_limit_and_no_gap_trades_need_nothing_and_labels_a_bit_a_side() {
+    let mut random = Random(23);
+    let (quotes, mut slots) = (random.any_quotes(100_000), vec![UNTOUCHED; 100_000]);
+    let mut labels = vec![0; 100_000];
+    for _ in 0..20 {
+        let rules = Spec {
+            limit: usize::MAX,
+            gap: 0,
+            ..random.double_spec(9)
+        }
+        .into();
+        assert_eq!(watch(None, || quotes.profit(&rules).unwrap()).1.calls, 0);
+        assert_eq!(
+            watch(None, || quotes.trades(&rules, &mut slots).unwrap())
+                .1
+                .calls,
+            0
         );
+        let usage = watch(None, || {
+            c_api::labels(&quotes, &rules, &mut labels).unwrap()
+        })
+        .1;
+        assert!(usage.peak < 100_000 / 3);
     }
 }
 
@@ -145,9 +179,10 @@ fn working_memory_stays_under_32_bytes_a_price() {
     // The second length has one run more than a power of two, so a stack has just grown.
     for len in [30_000, 32_770] {
         let mut slots: Vec<Trade> = vec![UNTOUCHED; len];
+        let mut labels = vec![0; len];
         for ticks in [funnel(len), [1, 2].repeat(len / 2), Random(16).ticks(len)] {
-            let quotes = as_quotes(&ticks);
-            for limit in [2, 100, len / 4, len / 2 - 1, usize::MAX] {
+            let doubles = as_doubles(&ticks);
+            for limit in [2, 100, len / 4, len / 2 - 1, len - 2, usize::MAX] {
                 for (gap, shorts) in [
                     (0, false),
                     (0, true),
@@ -166,11 +201,10 @@ fn working_memory_stays_under_32_bytes_a_price() {
                         shorts: false,
                         ..spec
                     };
-                    let a = watch(None, || {
-                        u32::trades(&ticks, &spec.into(), &mut slots).unwrap()
-                    });
-                    let b = watch(None, || f64::trades(&quotes, &logs.into(), &mut slots));
-                    worst = worst.max(a.1.peak.max(b.1.peak) as f64 / len as f64);
+                    let a = watch(None, || ticks.trades(&spec.into(), &mut slots).unwrap());
+                    let b = watch(None, || doubles.trades(&logs.into(), &mut slots));
+                    let c = watch(None, || c_api::labels(&doubles, &spec.into(), &mut labels));
+                    worst = worst.max(a.1.peak.max(b.1.peak).max(c.1.peak) as f64 / len as f64);
                 }
             }
         }

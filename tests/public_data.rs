@@ -2,10 +2,12 @@
 
 mod support;
 
-use max_profit::{profit_f64, profit_u32, trades_f64, trades_u32};
+use max_profit::{
+    labels, profit_bid_ask, profit_f64, profit_u32, trades_bid_ask, trades_f64, trades_u32,
+};
 use std::fs;
 use std::path::{Path, PathBuf};
-use support::oracle::{FREE, Spec, as_quotes};
+use support::oracle::{Bars, FREE, Quotes, Spec, as_doubles, held};
 
 fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -40,12 +42,12 @@ fn public_cases_as_both_types() {
                 shorts: field(line, "allow_short").parse().unwrap(),
                 ..FREE
             };
-            let (quotes, rules) = (as_quotes(&ticks), spec.rules());
+            let (doubles, rules) = (as_doubles(&ticks), spec.rules());
             let found = [
                 profit_u32(&ticks, &rules).unwrap() as f64,
-                profit_f64(&quotes, &rules).unwrap(),
-                spec.replay(&quotes, &trades_u32(&ticks, &rules).unwrap()),
-                spec.replay(&quotes, &trades_f64(&quotes, &rules).unwrap()),
+                profit_f64(&doubles, &rules).unwrap(),
+                spec.replay(&doubles, &trades_u32(&ticks, &rules).unwrap()),
+                spec.replay(&doubles, &trades_f64(&doubles, &rules).unwrap()),
             ];
             assert_eq!(
                 found,
@@ -58,68 +60,88 @@ fn public_cases_as_both_types() {
     assert!(cases >= 694, "only {cases} cases");
 }
 
+/// A column of a CSV file of prices. A blank is NaN.
+fn column(file: &str, index: usize) -> Vec<f64> {
+    let text = fs::read_to_string(shared("prices").join(file)).unwrap();
+    let cells = text
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').nth(index).unwrap());
+    cells
+        .map(|cell| {
+            if cell.is_empty() {
+                f64::NAN
+            } else {
+                cell.parse().unwrap()
+            }
+        })
+        .collect()
+}
+
+#[track_caller]
+fn gives(prices: &impl Bars, spec: Spec, (profit, count): (f64, usize)) {
+    let (bid, ask, rules) = (prices.bid(), prices.ask(), spec.rules());
+    let (trades, mut positions) = (
+        trades_bid_ask(bid, ask, &rules).unwrap(),
+        vec![7; bid.len()],
+    );
+    assert_eq!(trades.len(), count, "{spec:?}");
+    labels(bid, ask, &rules, &mut positions).unwrap();
+    assert!(positions == held(&trades, bid.len()), "{spec:?}");
+    for found in [
+        profit_bid_ask(bid, ask, &rules).unwrap(),
+        spec.replay(prices, &trades),
+    ] {
+        assert!((found - profit).abs() < 1e-9 * profit, "{found}: {spec:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
-fn real_series() {
+fn real_daily_series() {
+    let (oil, gas) = (column("wti_daily.csv", 1), column("henry_hub_daily.csv", 1));
     let rate = Spec {
         rate: 0.001,
         ..FREE
     };
-    let specs = [
-        FREE,
-        rate,
-        Spec { limit: 10, ..FREE },
-        Spec {
-            gap: 3,
-            limit: 25,
-            shorts: true,
-            ..rate
-        },
-    ];
-    // With no rules, the counts are those of the valley-to-peak runs in exact arithmetic. The
-    // data's README gives 2640 and 1727, from a table on doubles that splits runs by rounding.
-    let oil = [
-        (4324.75, 2557),
-        (4084.01206, 2353),
-        (645.13, 10),
-        (1272.48347, 25),
-    ];
-    let gas = [
-        (555.61, 1673),
-        (541.74764, 1660),
-        (131.75, 10),
-        (229.13643, 25),
-    ];
-    for (file, answers) in [
-        ("prices/wti_daily.csv", oil),
-        ("prices/henry_hub_daily.csv", gas),
+    let all = Spec {
+        gap: 3,
+        limit: 25,
+        shorts: true,
+        ..rate
+    };
+    for (spec, on_oil, on_gas) in [
+        (FREE, (4324.75, 2557), (555.61, 1673)),
+        (Spec { fee: 0.05, ..FREE }, (4200.27, 2383), (482.62, 1202)),
+        (rate, (4084.01206, 2353), (541.74764, 1660)),
+        (Spec { limit: 10, ..FREE }, (645.13, 10), (131.75, 10)),
+        (all, (1272.48347, 25), (229.13643, 25)),
     ] {
-        let text = fs::read_to_string(shared(file)).unwrap();
-        let closes = text
-            .lines()
-            .skip(1)
-            .map(|line| line.split_once(',').unwrap().1);
-        let prices: Vec<f64> = closes
-            .map(|close| {
-                if close.is_empty() {
-                    f64::NAN
-                } else {
-                    close.parse().unwrap()
-                }
-            })
-            .collect();
-        for (spec, (profit, count)) in specs.into_iter().zip(answers) {
-            let trades = trades_f64(&prices, &spec.rules()).unwrap();
-            assert_eq!(trades.len(), count, "{file} {spec:?}");
-            for found in [
-                profit_f64(&prices, &spec.rules()).unwrap(),
-                spec.replay(&prices, &trades),
-            ] {
-                assert!(
-                    (found - profit).abs() < 1e-9 * profit,
-                    "{found}: {file} {spec:?}"
-                );
-            }
-        }
+        gives(&oil, spec, on_oil);
+        gives(&gas, spec, on_gas);
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_quotes() {
+    let [bid, ask] = [1, 2].map(|index| column("btcusd_ticks.csv", index));
+    let (quotes, shorts) = (
+        Quotes { bid, ask },
+        Spec {
+            shorts: true,
+            ..FREE
+        },
+    );
+    gives(&quotes, FREE, (26.3, 1));
+    gives(&quotes, shorts, (140.7, 2));
+    gives(
+        &quotes,
+        Spec {
+            gap: 500,
+            fee: 5.0,
+            ..shorts
+        },
+        (124.2, 2),
+    );
 }

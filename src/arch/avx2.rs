@@ -49,10 +49,12 @@ impl Vector for U32x8 {
         fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi32(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(_mm256_min_epu32(self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(_mm256_max_epu32(self.0, other.0)) }
-        fn greater(self, other: Self) -> u64 {
-            let at_most = _mm256_cmpeq_epi32(self.max(other).0, other.0);
-            _mm256_movemask_ps(_mm256_castsi256_ps(at_most)) as u64 ^ 0xff
-        }
+
+        fn equal(self, other: Self) -> Self { Self(_mm256_cmpeq_epi32(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn shift_in(self, mask: Self) -> Self { Self(_mm256_avg_epu16(self.0, mask.0)) }
 
         fn empty_sum() -> Self::Sum { (_mm256_setzero_si256(), _mm256_setzero_si256()) }
         fn add_to(self, sum: Self::Sum) -> Self::Sum {
@@ -95,11 +97,13 @@ impl Vector for F64x4 {
         fn sub(self, other: Self) -> Self { Self(_mm256_sub_pd(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(_mm256_min_pd(self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(_mm256_max_pd(self.0, other.0)) }
-        fn greater(self, other: Self) -> u64 {
-            _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_GT_OQ>(self.0, other.0)) as u64
-        }
-        fn missing(self) -> u64 {
-            _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_UNORD_Q>(self.0, self.0)) as u64
+
+        fn equal(self, other: Self) -> Self { Self(_mm256_cmp_pd::<_CMP_EQ_OQ>(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_pd(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_pd(other.0, self.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_pd(self.0, other.0)) }
+        fn shift_in(self, mask: Self) -> Self {
+            Self(_mm256_castsi256_pd(_mm256_avg_epu16(_mm256_castpd_si256(self.0), _mm256_castpd_si256(mask.0))))
         }
 
         fn empty_sum() -> Self { Self::splat(0.0) }
@@ -111,6 +115,6 @@ impl Vector for F64x4 {
 impl Floats for F64x4 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm256_mul_pd(self.0, other.0)) }
-        fn abs(self) -> Self { Self(_mm256_andnot_pd(_mm256_set1_pd(-0.0), self.0)) }
+        fn greater(self, other: Self) -> Self { Self(_mm256_cmp_pd::<_CMP_GT_OQ>(self.0, other.0)) }
     }
 }

@@ -8,10 +8,19 @@
 //! inlined into `run` is compiled with the set's instructions enabled.
 #![allow(unsafe_code)]
 
-/// Defines a back end's always-inlined vector methods.
+/// Defines methods that are always inlined.
+macro_rules! inlined {
+    ($(fn $name:ident($($parameter:tt)*) -> $output:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($parameter)*) -> $output $body
+    )*};
+}
+
+/// As `inlined`, for methods that call intrinsics.
 ///
 /// The `unsafe` is sound because the CPU has the instructions, as said above,
 /// and each body takes its pointers from slices as long as what it reads.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
     ($(fn $name:ident($($parameter:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -27,13 +36,15 @@ macro_rules! intrinsics {
 mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[forbid(unsafe_code)]
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 
+pub use portable::Portable;
+
 use std::ffi::CStr;
-use std::ops::Sub;
+use std::ops::{Add, Sub};
 
 /// The most lanes that any vector has.
 pub const MAX_WIDTH: usize = 8;
@@ -41,42 +52,70 @@ pub const MAX_WIDTH: usize = 8;
 /// Four consecutive prices for each lane.
 pub type Rows<'a, T> = [&'a [T; 4]; MAX_WIDTH];
 
-/// A number that prices come in: `u32` or `f64`.
-pub trait Price: Copy + Default + PartialOrd + Sub<Output = Self> {
-    /// What a vector's running sum adds up to.
-    type Total;
-    type Vector<I: Isa>: Vector<Item = Self>;
-    const MIN: Self;
-    const MAX: Self;
+/// The vector of an instruction set that holds prices of type `P`.
+pub type Wide<I, P> = <P as Price>::Vector<I>;
 
-    fn is_missing(self) -> bool;
+/// A number that prices come in: `u32` or `f64`.
+pub trait Price:
+    Copy + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Into<f64>
+{
+    /// What a vector's running sum adds up to.
+    type Total: Copy + Default + From<Self> + Add<Output = Self::Total>;
+    type Vector<I: Isa>: Vector<Item = Self>;
+    const LOWEST: Self;
+    const HIGHEST: Self;
+    /// The lowest and the highest that are finite.
+    const FINITE: [Self; 2];
+
+    fn to_bits(self) -> u64;
+    /// Takes as many of the low bits as it has room for.
+    fn from_bits(bits: u64) -> Self;
+    /// Turns the order upside down, and keeps differences.
+    fn mirrored(self) -> Self;
+
+    /// The smaller, or `other` where either is NaN.
+    #[inline(always)]
+    fn lower(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    /// The larger, or `other` where either is NaN.
+    #[inline(always)]
+    fn higher(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
 }
 
 impl Price for u32 {
     type Total = u64;
     type Vector<I: Isa> = I::U32;
-    const MIN: Self = u32::MIN;
-    const MAX: Self = u32::MAX;
+    const LOWEST: Self = u32::MIN;
+    const HIGHEST: Self = u32::MAX;
+    const FINITE: [Self; 2] = [u32::MIN, u32::MAX];
 
-    #[inline(always)]
-    fn is_missing(self) -> bool {
-        false
+    inlined! {
+        fn to_bits(self) -> u64 { self.into() }
+        fn from_bits(bits: u64) -> Self { bits as u32 }
+        fn mirrored(self) -> Self { !self }
     }
 }
 
 impl Price for f64 {
     type Total = f64;
     type Vector<I: Isa> = I::F64;
-    const MIN: Self = f64::MIN;
-    const MAX: Self = f64::MAX;
+    const LOWEST: Self = f64::NEG_INFINITY;
+    const HIGHEST: Self = f64::INFINITY;
+    const FINITE: [Self; 2] = [f64::MIN, f64::MAX];
 
-    #[inline(always)]
-    fn is_missing(self) -> bool {
-        self.is_nan()
+    inlined! {
+        fn to_bits(self) -> u64 { f64::to_bits(self) }
+        fn from_bits(bits: u64) -> Self { f64::from_bits(bits) }
+        fn mirrored(self) -> Self { -self }
     }
 }
 
 /// `WIDTH` prices side by side. Kernels keep integer lanes from overflowing.
+/// A comparison gives a mask: a vector whose lanes have all their bits set, or none.
 pub trait Vector: Copy {
     type Item: Price;
     /// A running sum of vectors. For `u32` it is exact while the total fits 64 bits.
@@ -97,17 +136,24 @@ pub trait Vector: Copy {
     fn min(self, other: Self) -> Self;
     /// The larger, or `other` where either is NaN.
     fn max(self, other: Self) -> Self;
-    /// Bit `i` says that lane `i` is greater than `other`'s.
-    fn greater(self, other: Self) -> u64;
-    /// Bit `i` says that lane `i` is NaN.
-    #[inline(always)]
-    fn missing(self) -> u64 {
-        0
-    }
+
+    fn equal(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// Collects up to 16 masks, starting from 0: shifts each lane's lowest two groups of 16
+    /// bits down by one, and sets their top bits where `mask` is set. That is their mean.
+    fn shift_in(self, mask: Self) -> Self;
 
     fn empty_sum() -> Self::Sum;
     fn add_to(self, sum: Self::Sum) -> Self::Sum;
     fn total(sum: Self::Sum) -> <Self::Item as Price>::Total;
+
+    /// Clears the sign bit, which only doubles have.
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.and_not(Self::splat(Price::from_bits(1 << 63)))
+    }
 
     /// How far `later` is above `self`, or 0. NaN where either is NaN.
     #[inline(always)]
@@ -117,9 +163,9 @@ pub trait Vector: Copy {
 }
 
 /// What only vectors of doubles do.
-pub trait Floats: Vector<Item = f64> {
+pub trait Floats: Vector<Item = f64, Sum = Self> {
     fn mul(self, other: Self) -> Self;
-    fn abs(self) -> Self;
+    fn greater(self, other: Self) -> Self;
 }
 
 /// An instruction set.
@@ -141,8 +187,8 @@ pub fn prefetch<T>(prices: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(prices.as_ptr().wrapping_add(index).cast());
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(prices.as_ptr().wrapping_add(index).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (prices, index);
@@ -218,7 +264,7 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Kind::Neon => kernel.run::<neon::Neon>(),
             #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
-            Kind::Portable => kernel.run::<portable::Portable>(),
+            Kind::Portable => kernel.run::<Portable>(),
         }
     }
 }

@@ -36,8 +36,13 @@ impl Vector for U32x4 {
         fn rise_to(self, later: Self) -> Self { Self(vqsubq_u32(later.0, self.0)) }
         fn min(self, other: Self) -> Self { Self(vminq_u32(self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(vmaxq_u32(self.0, other.0)) }
-        fn greater(self, other: Self) -> u64 {
-            vaddvq_u32(vandq_u32(vcgtq_u32(self.0, other.0), Self::load(&[1, 2, 4, 8]).0)).into()
+
+        fn equal(self, other: Self) -> Self { Self(vceqq_u32(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(vandq_u32(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(vbicq_u32(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(vorrq_u32(self.0, other.0)) }
+        fn shift_in(self, mask: Self) -> Self {
+            Self(vreinterpretq_u32_u16(vrhaddq_u16(vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(mask.0))))
         }
 
         fn empty_sum() -> uint64x2_t { vdupq_n_u64(0) }
@@ -51,7 +56,8 @@ pub struct F64x2(float64x2_t);
 
 impl F64x2 {
     intrinsics! {
-        fn bits(lanes: uint64x2_t) -> u64 { vaddvq_u64(vandq_u64(lanes, vld1q_u64([1, 2].as_ptr()))) }
+        fn bits(self) -> uint64x2_t { vreinterpretq_u64_f64(self.0) }
+        fn from_bits(bits: uint64x2_t) -> Self { Self(vreinterpretq_f64_u64(bits)) }
     }
 }
 
@@ -79,8 +85,14 @@ impl Vector for F64x2 {
         fn sub(self, other: Self) -> Self { Self(vsubq_f64(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(vbslq_f64(vcltq_f64(self.0, other.0), self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(vbslq_f64(vcgtq_f64(self.0, other.0), self.0, other.0)) }
-        fn greater(self, other: Self) -> u64 { Self::bits(vcgtq_f64(self.0, other.0)) }
-        fn missing(self) -> u64 { Self::bits(vceqq_f64(self.0, self.0)) ^ 0b11 }
+
+        fn equal(self, other: Self) -> Self { Self::from_bits(vceqq_f64(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self::from_bits(vandq_u64(self.bits(), other.bits())) }
+        fn and_not(self, other: Self) -> Self { Self::from_bits(vbicq_u64(self.bits(), other.bits())) }
+        fn or(self, other: Self) -> Self { Self::from_bits(vorrq_u64(self.bits(), other.bits())) }
+        fn shift_in(self, mask: Self) -> Self {
+            Self(vreinterpretq_f64_u16(vrhaddq_u16(vreinterpretq_u16_f64(self.0), vreinterpretq_u16_f64(mask.0))))
+        }
 
         fn empty_sum() -> Self { Self::splat(0.0) }
         fn add_to(self, sum: Self) -> Self { self.add(sum) }
@@ -91,6 +103,6 @@ impl Vector for F64x2 {
 impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(vmulq_f64(self.0, other.0)) }
-        fn abs(self) -> Self { Self(vabsq_f64(self.0)) }
+        fn greater(self, other: Self) -> Self { Self::from_bits(vcgtq_f64(self.0, other.0)) }
     }
 }

@@ -1,7 +1,6 @@
-//! Any other CPU, and the tests on all of them: vectors of one lane.
+//! Vectors of one lane. They serve any other CPU, and single prices on every CPU.
 
 use super::{Floats, Isa, Price, Rows, Vector};
-use std::ops::Add;
 
 pub struct Portable;
 
@@ -13,16 +12,20 @@ impl Isa for Portable {
 #[derive(Clone, Copy)]
 pub struct One<T>(T);
 
-impl<T> Vector for One<T>
-where
-    T: Price + Add<Output = T>,
-    T::Total: Copy + Default + From<T> + Add<Output = T::Total>,
-{
+impl<T: Price> One<T> {
+    inlined! {
+        fn bits(self) -> u64 { self.0.to_bits() }
+        fn from_bits(bits: u64) -> Self { Self(T::from_bits(bits)) }
+        fn mask(set: bool) -> Self { Self::from_bits(u64::from(set).wrapping_neg()) }
+    }
+}
+
+impl<T: Price> Vector for One<T> {
     type Item = T;
-    type Sum = T::Total;
+    type Sum = One<T::Total>;
     const WIDTH: usize = 1;
 
-    intrinsics! {
+    inlined! {
         fn splat(value: T) -> Self { Self(value) }
         fn load(from: &[T]) -> Self { Self(from[0]) }
         fn transpose(rows: &Rows<T>) -> [Self; 4] { rows[0].map(Self) }
@@ -30,20 +33,24 @@ where
 
         fn add(self, other: Self) -> Self { Self(self.0 + other.0) }
         fn sub(self, other: Self) -> Self { Self(self.0 - other.0) }
-        fn min(self, other: Self) -> Self { if self.0 < other.0 { self } else { other } }
-        fn max(self, other: Self) -> Self { if self.0 > other.0 { self } else { other } }
-        fn greater(self, other: Self) -> u64 { (self.0 > other.0).into() }
-        fn missing(self) -> u64 { self.0.is_missing().into() }
+        fn min(self, other: Self) -> Self { Self(self.0.lower(other.0)) }
+        fn max(self, other: Self) -> Self { Self(self.0.higher(other.0)) }
 
-        fn empty_sum() -> T::Total { T::Total::default() }
-        fn add_to(self, sum: T::Total) -> T::Total { sum + self.0.into() }
-        fn total(sum: T::Total) -> T::Total { sum }
+        fn equal(self, other: Self) -> Self { Self::mask(self.0 == other.0) }
+        fn and(self, other: Self) -> Self { Self::from_bits(self.bits() & other.bits()) }
+        fn and_not(self, other: Self) -> Self { Self::from_bits(self.bits() & !other.bits()) }
+        fn or(self, other: Self) -> Self { Self::from_bits(self.bits() | other.bits()) }
+        fn shift_in(self, mask: Self) -> Self { Self::from_bits(self.bits() >> 1 | mask.bits() & 0x8000_8000) }
+
+        fn empty_sum() -> Self::Sum { One(T::Total::default()) }
+        fn add_to(self, sum: Self::Sum) -> Self::Sum { One(sum.0 + T::Total::from(self.0)) }
+        fn total(sum: Self::Sum) -> T::Total { sum.0 }
     }
 }
 
 impl Floats for One<f64> {
-    intrinsics! {
+    inlined! {
         fn mul(self, other: Self) -> Self { Self(self.0 * other.0) }
-        fn abs(self) -> Self { Self(self.0.abs()) }
+        fn greater(self, other: Self) -> Self { Self::mask(self.0 > other.0) }
     }
 }

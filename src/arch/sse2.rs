@@ -53,9 +53,12 @@ impl Vector for U32x4 {
         }
         fn min(self, other: Self) -> Self { other.sub(self.rise_to(other)) }
         fn max(self, other: Self) -> Self { self.add(self.rise_to(other)) }
-        fn greater(self, other: Self) -> u64 {
-            _mm_movemask_ps(_mm_castsi128_ps(self.greater_lanes(other))) as u64
-        }
+
+        fn equal(self, other: Self) -> Self { Self(_mm_cmpeq_epi32(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(_mm_and_si128(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm_andnot_si128(other.0, self.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm_or_si128(self.0, other.0)) }
+        fn shift_in(self, mask: Self) -> Self { Self(_mm_avg_epu16(self.0, mask.0)) }
 
         fn empty_sum() -> Self::Sum { (_mm_setzero_si128(), _mm_setzero_si128()) }
         fn add_to(self, sum: Self::Sum) -> Self::Sum {
@@ -95,8 +98,14 @@ impl Vector for F64x2 {
         fn sub(self, other: Self) -> Self { Self(_mm_sub_pd(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(_mm_min_pd(self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(_mm_max_pd(self.0, other.0)) }
-        fn greater(self, other: Self) -> u64 { _mm_movemask_pd(_mm_cmpgt_pd(self.0, other.0)) as u64 }
-        fn missing(self) -> u64 { _mm_movemask_pd(_mm_cmpunord_pd(self.0, self.0)) as u64 }
+
+        fn equal(self, other: Self) -> Self { Self(_mm_cmpeq_pd(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(_mm_and_pd(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm_andnot_pd(other.0, self.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm_or_pd(self.0, other.0)) }
+        fn shift_in(self, mask: Self) -> Self {
+            Self(_mm_castsi128_pd(_mm_avg_epu16(_mm_castpd_si128(self.0), _mm_castpd_si128(mask.0))))
+        }
 
         fn empty_sum() -> Self { Self::splat(0.0) }
         fn add_to(self, sum: Self) -> Self { self.add(sum) }
@@ -107,6 +116,6 @@ impl Vector for F64x2 {
 impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm_mul_pd(self.0, other.0)) }
-        fn abs(self) -> Self { Self(_mm_andnot_pd(_mm_set1_pd(-0.0), self.0)) }
+        fn greater(self, other: Self) -> Self { Self(_mm_cmpgt_pd(self.0, other.0)) }
     }
 }

@@ -54,6 +54,15 @@ pub unsafe fn input<'a, T>(items: *const T, len: usize) -> Result<&'a [T], Statu
     Ok(unsafe { slice::from_raw_parts(items, len) })
 }
 
+/// The bid and the ask.
+///
+/// # Safety
+/// As for `input`.
+pub unsafe fn quotes<'a, T>([bid, ask]: [*const T; 2], len: usize) -> Result<[&'a [T]; 2], Status> {
+    // SAFETY: the caller's promise.
+    unsafe { Ok([input(bid, len)?, input(ask, len)?]) }
+}
+
 /// # Safety
 /// Unless they are refused, `len` items can be written and nothing else uses them during `'a`.
 pub unsafe fn output<'a, T>(items: *mut T, len: usize) -> Result<&'a mut [MaybeUninit<T>], Status> {

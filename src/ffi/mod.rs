@@ -4,16 +4,18 @@
 #![allow(unsafe_code)]
 
 mod args;
+mod call;
 mod status;
 
 use crate::arch::Backend;
+use crate::method::{Call, OnDoubles};
 use crate::trade::Checked;
-use crate::{Error, Rules, Trade, solve};
-use args::{Answer, CRules};
+use crate::{Rules, Trade};
+use args::CRules;
+use call::{Buffer, guarded, profit_call, trades_call};
 use libc::c_char;
 use status::Status;
 use std::mem::MaybeUninit;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time
@@ -45,8 +47,9 @@ pub unsafe extern "C" fn max_profit_u32(
     rules: *const CRules,
     profit: *mut u64,
 ) -> Status {
+    let find = |prices: &[u32], _: &[u32], rules: &Rules| crate::profit_u32(prices, rules);
     // SAFETY: the caller keeps the header's contract.
-    unsafe { profit_call(prices, len, rules, profit, crate::profit_u32) }
+    unsafe { profit_call([prices; 2], len, rules, profit, find) }
 }
 
 /// As max_profit_u32(), on doubles and under any rules.
@@ -55,10 +58,13 @@ pub unsafe extern "C" fn max_profit_u32(
 /// it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
 /// a profit that overflows.
 ///
-/// The result is within 1e-9 of the optimum, relative to the larger of the profit and
-/// the largest |price|, or of the result and 1 when compounding. Rounding can add up to more
-/// only past a million trades or rises that each gain next to nothing, or past 10,000
-/// when compounding prices that span more than 15 orders of magnitude.
+/// The result is within 1e-9 of the optimum, relative to the larger of the profit and the
+/// largest |price| that a best plan deals at, or of the result and 1 when compounding. Other
+/// prices cannot disturb it. Under a min_gap, read that as a best plan with no gap and no limit.
+/// Rounding can add up to more only past 100,000 trades that each gain next to nothing, or
+/// 10,000 when compounding prices that span more than 15 orders of magnitude, or where a
+/// fee_rate's share of a price is subnormal. Whole numbers with a whole fee give the exact
+/// profit, while it and they are below 2^53.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(
     prices: *const f64,
@@ -67,7 +73,25 @@ pub unsafe extern "C" fn max_profit_f64(
     profit: *mut f64,
 ) -> Status {
     // SAFETY: the caller keeps the header's contract.
-    unsafe { profit_call(prices, len, rules, profit, crate::profit_f64) }
+    unsafe { max_profit_bid_ask(prices, prices, len, rules, profit) }
+}
+
+/// As max_profit_f64(), buying at ask and selling at bid. fee_rate is a share of the price
+/// dealt at. Fold costs that vary by bar, or differ by side, into the two arrays.
+///
+/// NaN closes one side alone: with no ask nothing can be bought on that bar, but a unit can
+/// still be sold. An ask above every bid, such as DBL_MAX, or a bid below every ask is never
+/// dealt at, and does no harm. A bid above the ask of its own bar is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_bid_ask(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    profit: *mut f64,
+) -> Status {
+    // SAFETY: the caller keeps the header's contract.
+    unsafe { profit_call([bid, ask], len, rules, profit, crate::profit_bid_ask) }
 }
 
 /// Writes the fewest trades that earn the profit of max_profit_u32(), in time order,
@@ -90,15 +114,16 @@ pub unsafe extern "C" fn max_profit_trades_u32(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    let find = |prices: &[u32], rules: &Rules, buffer: &mut Buffer| {
-        solve::trades_u32(Backend::best(), prices, rules, |trade| buffer.push(trade))
+    let find = |prices: &[u32], _: &[u32], rules: &Rules, buffer: &mut Buffer| {
+        Call::on_ticks(Backend::best(), prices, rules)?.trades(&mut |trades| buffer.extend(trades))
     };
     // SAFETY: the caller keeps the header's contract.
-    unsafe { trades_call(prices, len, rules, trades, capacity, count, find) }
+    unsafe { trades_call([prices; 2], len, rules, trades, capacity, count, find) }
 }
 
-/// As max_profit_trades_u32(), for the profit of max_profit_f64(). Plans that would tie
-/// in decimal often differ in binary, so these trades need not be the fewest.
+/// As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only
+/// breaks even. With no limit and no gap, prices and a fee that are decimals of up to 12
+/// digits give exactly the trades of their ticks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_trades_f64(
     prices: *const f64,
@@ -108,11 +133,54 @@ pub unsafe extern "C" fn max_profit_trades_f64(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    let find = |prices: &[f64], rules: &Rules, buffer: &mut Buffer| {
-        solve::trades_f64(Backend::best(), prices, rules, |trade| buffer.push(trade))
+    // SAFETY: the caller keeps the header's contract.
+    unsafe { max_profit_trades_bid_ask(prices, prices, len, rules, trades, capacity, count) }
+}
+
+/// As max_profit_trades_f64(), for the profit of max_profit_bid_ask(). The same array
+/// twice gives exactly the trades of max_profit_trades_f64().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_trades_bid_ask(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    trades: *mut Trade,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    let find = |bid: &[f64], ask: &[f64], rules: &Rules, buffer: &mut Buffer| {
+        OnDoubles::new(Backend::best(), bid, ask, rules)?
+            .trades(&mut |trades| buffer.extend(trades))
     };
     // SAFETY: the caller keeps the header's contract.
-    unsafe { trades_call(prices, len, rules, trades, capacity, count, find) }
+    unsafe { trades_call([bid, ask], len, rules, trades, capacity, count, find) }
+}
+
+/// Writes the len values that max_profit_positions() would give for the trades of
+/// max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
+/// For one price a bar, pass the same array twice. With no limit and no gap, working memory
+/// is a bit a price, or two with shorts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_labels(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    positions: *mut i8,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let ([bid, ask], rules, positions) = unsafe {
+            (
+                args::quotes([bid, ask], len)?,
+                args::rules(rules)?,
+                args::output(positions, len)?,
+            )
+        };
+        let call = OnDoubles::new(Backend::best(), bid, ask, &rules)?;
+        Ok(call.labels(positions, MaybeUninit::new)?)
+    })
 }
 
 /// Sets positions[i], for each of len bars, to what count trades hold from bar i to
@@ -154,83 +222,4 @@ pub extern "C" fn max_profit_version() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn max_profit_backend() -> *const c_char {
     Backend::best().name().as_ptr()
-}
-
-/// Keeps a panic, which would be a bug here, from aborting the caller's process.
-fn guarded(call: impl FnOnce() -> Result<(), Status>) -> Status {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(result) => result.err().unwrap_or(Status::OK),
-        Err(_) => Status::INTERNAL_ERROR,
-    }
-}
-
-unsafe fn profit_call<P, T>(
-    prices: *const P,
-    len: usize,
-    rules: *const CRules,
-    profit: *mut T,
-    find: impl FnOnce(&[P], &Rules) -> Result<T, Error>,
-) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (prices, rules, profit) = unsafe {
-            (
-                args::input(prices, len)?,
-                args::rules(rules)?,
-                Answer::new(profit)?,
-            )
-        };
-        profit.set(find(prices, &rules)?);
-        Ok(())
-    })
-}
-
-unsafe fn trades_call<P>(
-    prices: *const P,
-    len: usize,
-    rules: *const CRules,
-    trades: *mut Trade,
-    capacity: usize,
-    count: *mut usize,
-    find: impl FnOnce(&[P], &Rules, &mut Buffer) -> Result<(), Error>,
-) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (prices, rules, slots, count) = unsafe {
-            (
-                args::input(prices, len)?,
-                args::rules(rules)?,
-                args::output(trades, capacity)?,
-                Answer::new(count)?,
-            )
-        };
-        let mut buffer = Buffer { slots, count: 0 };
-        find(prices, &rules, &mut buffer)?;
-        count.set(buffer.count);
-        if buffer.count > capacity {
-            return Err(Status::SHORT_BUFFER);
-        }
-        Ok(())
-    })
-}
-
-/// The caller's slots. It counts the trades that do not fit, too.
-struct Buffer<'a> {
-    slots: &'a mut [MaybeUninit<Trade>],
-    count: usize,
-}
-
-impl Buffer<'_> {
-    #[inline(always)]
-    fn push(&mut self, trade: Trade) {
-        if let Some(slot) = self.slots.get_mut(self.count) {
-            slot.write(trade);
-        }
-        self.count += 1;
-    }
-}
-
-#[test]
-fn a_panic_becomes_a_status() {
-    assert_eq!(guarded(|| panic!("a bug")), Status::INTERNAL_ERROR);
 }

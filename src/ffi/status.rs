@@ -43,44 +43,61 @@ pub enum Status {
     NO_MEMORY = 15,
     /// A bug in the library, stopped before it reached the caller. No input is known to cause it.
     INTERNAL_ERROR = 16,
+    /// A bid is above the ask of its own bar, as when the two arrays are swapped.
+    CROSSED_QUOTE = 17,
 }
 
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
-        match error {
-            Error::BadFee => Self::BAD_FEE,
-            Error::BadFeeRate => Self::BAD_FEE_RATE,
-            Error::NeedsF64 => Self::NEEDS_F64,
-            Error::ConflictingRules => Self::CONFLICTING_RULES,
-            Error::InfinitePrice => Self::INFINITE_PRICE,
-            Error::NonPositivePrice => Self::NON_POSITIVE_PRICE,
-            Error::Overflow => Self::OVERFLOW,
-            Error::BadTrades => Self::BAD_TRADES,
-            Error::NoMemory => Self::NO_MEMORY,
-        }
+        of(error).0
     }
 }
 
+const fn of(error: Error) -> (Status, &'static CStr) {
+    let status = match error {
+        Error::BadFee => Status::BAD_FEE,
+        Error::BadFeeRate => Status::BAD_FEE_RATE,
+        Error::NeedsF64 => Status::NEEDS_F64,
+        Error::ConflictingRules => Status::CONFLICTING_RULES,
+        Error::InfinitePrice => Status::INFINITE_PRICE,
+        Error::NonPositivePrice => Status::NON_POSITIVE_PRICE,
+        Error::Overflow => Status::OVERFLOW,
+        Error::BadTrades => Status::BAD_TRADES,
+        Error::NoMemory => Status::NO_MEMORY,
+        Error::CrossedQuote => Status::CROSSED_QUOTE,
+        // C passes one length for all arrays, so it never meets this.
+        Error::UnequalLengths => Status::BAD_LENGTH,
+    };
+    (status, error.message())
+}
+
+#[rustfmt::skip]
+const MESSAGES: &[(Status, &CStr)] = &[
+    (Status::OK, c"success"),
+    (Status::NULL_POINTER, c"a pointer is NULL: pass every output, and every array whose length is not 0"),
+    (Status::MISALIGNED, c"a pointer is misaligned: copy the data to memory aligned for its type"),
+    (Status::BAD_LENGTH, c"no array can be that long: pass a count of elements, and no negative number"),
+    (Status::BAD_STRUCT_SIZE, c"struct_size is wrong: start from MAX_PROFIT_RULES_INIT, with a header no newer than the library"),
+    (Status::UNKNOWN_FLAG, c"flags has an unknown bit: use only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND"),
+    (Status::SHORT_BUFFER, c"the trades do not fit: call again with a capacity of at least *count"),
+    (Status::INTERNAL_ERROR, c"a bug in max_profit: please report it with the input"),
+    of(Error::BadFee),
+    of(Error::BadFeeRate),
+    of(Error::NeedsF64),
+    of(Error::ConflictingRules),
+    of(Error::InfinitePrice),
+    of(Error::NonPositivePrice),
+    of(Error::Overflow),
+    of(Error::BadTrades),
+    of(Error::NoMemory),
+    of(Error::CrossedQuote),
+];
+
 /// Takes a number, since C may pass one that is no `Status`.
-pub fn message(status: i32) -> &'static CStr {
-    match status {
-        0 => c"success",
-        1 => c"a pointer is NULL: pass every output, and every array whose length is not 0",
-        2 => c"a pointer is misaligned: copy the data to memory aligned for its type",
-        3 => c"no array can be that long: pass a count of elements, and no negative number",
-        4 => c"struct_size is wrong: start from MAX_PROFIT_RULES_INIT, with a header no newer than the library",
-        5 => c"flags has an unknown bit: use only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND",
-        6 => Error::BadFee.message(),
-        7 => Error::BadFeeRate.message(),
-        8 => Error::NeedsF64.message(),
-        9 => Error::ConflictingRules.message(),
-        10 => Error::InfinitePrice.message(),
-        11 => Error::NonPositivePrice.message(),
-        12 => Error::Overflow.message(),
-        13 => c"the trades do not fit: call again with a capacity of at least *count",
-        14 => Error::BadTrades.message(),
-        15 => Error::NoMemory.message(),
-        16 => c"a bug in max_profit: please report it with the input",
-        _ => c"unknown status: pass a value that a max_profit call returned",
-    }
+pub fn message(number: i32) -> &'static CStr {
+    let known = MESSAGES.iter().find(|(status, _)| *status as i32 == number);
+    known.map_or(
+        c"unknown status: pass a value that a max_profit call returned",
+        |(_, message)| message,
+    )
 }

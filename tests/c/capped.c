@@ -7,7 +7,7 @@
 
 enum { LEN = 1 << 21, LIMIT = LEN / 4 };
 static uint32_t ticks[LEN];
-static double quotes[LEN];
+static double doubles[LEN];
 static max_profit_trade trades[LIMIT];
 static int8_t positions[LEN];
 
@@ -17,15 +17,15 @@ static void call_all(const max_profit_rules *rules, uint64_t best, size_t fewest
     double real = 0;
     size_t counts[2] = {0, 0};
     CHECK(max_profit_u32(ticks, LEN, rules, &whole) == expected);
-    CHECK(max_profit_f64(quotes, LEN, rules, &real) == expected);
+    CHECK(max_profit_f64(doubles, LEN, rules, &real) == expected);
     CHECK(max_profit_trades_u32(ticks, LEN, rules, trades, LIMIT, &counts[0]) == expected);
-    CHECK(max_profit_trades_f64(quotes, LEN, rules, trades, LIMIT, &counts[1]) == expected);
+    CHECK(max_profit_trades_f64(doubles, LEN, rules, trades, LIMIT, &counts[1]) == expected);
     if (expected != MAX_PROFIT_OK) best = fewest = 0;
     CHECK(whole == best && real == (double)best && counts[0] == fewest && counts[1] == fewest);
 }
 
 int main(void) {
-    for (size_t i = 0; i < LEN; i++) quotes[i] = ticks[i] = 5 * (i % 2);
+    for (size_t i = 0; i < LEN; i++) doubles[i] = ticks[i] = 5 * (i % 2);
     max_profit_rules limited = MAX_PROFIT_RULES_INIT, spaced = limited, single = limited;
     limited.max_trades = LIMIT;
     spaced.min_gap = LEN / 2;

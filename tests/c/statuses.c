@@ -9,12 +9,12 @@
 #define ASKEW(pointer) ((void *)((uintptr_t)(pointer) + 1))
 
 static const uint32_t TICKS[] = {7, 1, 5, 3, 6, 4};
-static const double QUOTES[] = {7, 1, 5, 3, 6, 4};
+static const double DOUBLES[] = {7, 1, 5, 3, 6, 4};
 static const max_profit_rules FREE = MAX_PROFIT_RULES_INIT;
 
 static struct {
     uint64_t ticks;
-    double quotes;
+    double doubles;
     size_t count;
     max_profit_trade trades[6];
     int8_t positions[6];
@@ -35,15 +35,23 @@ static void ticks_refused(const uint32_t *prices, size_t len, const max_profit_r
     REFUSED(max_profit_trades_u32(prices, len, rules, out.trades, 6, &out.count), status);
 }
 
-static void quotes_refused(const double *prices, size_t len, const max_profit_rules *rules, max_profit_status status) {
-    REFUSED(max_profit_f64(prices, len, rules, &out.quotes), status);
+static void quotes_refused(const double *bid, const double *ask, size_t len, const max_profit_rules *rules,
+                           max_profit_status status) {
+    REFUSED(max_profit_bid_ask(bid, ask, len, rules, &out.doubles), status);
+    REFUSED(max_profit_trades_bid_ask(bid, ask, len, rules, out.trades, 6, &out.count), status);
+    REFUSED(max_profit_labels(bid, ask, len, rules, out.positions), status);
+}
+
+static void doubles_refused(const double *prices, size_t len, const max_profit_rules *rules, max_profit_status status) {
+    quotes_refused(prices, prices, len, rules, status);
+    REFUSED(max_profit_f64(prices, len, rules, &out.doubles), status);
     REFUSED(max_profit_trades_f64(prices, len, rules, out.trades, 6, &out.count), status);
 }
 
 static void rules_refused(const max_profit_rules *rules, max_profit_status status) {
     for (size_t len = 0; len <= 6; len += 6) {
         ticks_refused(TICKS, len, rules, status);
-        quotes_refused(QUOTES, len, rules, status);
+        doubles_refused(DOUBLES, len, rules, status);
     }
 }
 
@@ -58,16 +66,19 @@ static void plain_call(void) {
 static void pointers_and_lengths(void) {
     static const max_profit_trade one[] = {{1, 2, 1}, {3, 4, 1}};
     ticks_refused(NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
-    quotes_refused(NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
+    doubles_refused(NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
     REFUSED(max_profit_u32(TICKS, 6, NULL, NULL), MAX_PROFIT_NULL_POINTER);
-    REFUSED(max_profit_f64(QUOTES, 0, NULL, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_f64(DOUBLES, 0, NULL, NULL), MAX_PROFIT_NULL_POINTER);
     REFUSED(max_profit_trades_u32(TICKS, 6, NULL, NULL, 6, &out.count), MAX_PROFIT_NULL_POINTER);
-    REFUSED(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 6, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_trades_f64(DOUBLES, 6, NULL, out.trades, 6, NULL), MAX_PROFIT_NULL_POINTER);
+    quotes_refused(DOUBLES, NULL, 1, NULL, MAX_PROFIT_NULL_POINTER);
+    quotes_refused(DOUBLES, ASKEW(DOUBLES), 1, NULL, MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_labels(DOUBLES, DOUBLES, 6, NULL, NULL), MAX_PROFIT_NULL_POINTER);
     REFUSED(max_profit_positions(NULL, 1, out.positions, 6), MAX_PROFIT_NULL_POINTER);
     REFUSED(max_profit_positions(one, 1, NULL, 6), MAX_PROFIT_NULL_POINTER);
 
     ticks_refused(ASKEW(TICKS), 2, NULL, MAX_PROFIT_MISALIGNED);
-    quotes_refused(ASKEW(QUOTES), 2, NULL, MAX_PROFIT_MISALIGNED);
+    doubles_refused(ASKEW(DOUBLES), 2, NULL, MAX_PROFIT_MISALIGNED);
     rules_refused(ASKEW(&FREE), MAX_PROFIT_MISALIGNED);
     REFUSED(max_profit_u32(TICKS, 6, NULL, ASKEW(&out.ticks)), MAX_PROFIT_MISALIGNED);
     REFUSED(max_profit_trades_u32(TICKS, 6, NULL, ASKEW(out.trades), 5, &out.count), MAX_PROFIT_MISALIGNED);
@@ -75,14 +86,15 @@ static void pointers_and_lengths(void) {
     REFUSED(max_profit_positions(ASKEW(one), 1, out.positions, 6), MAX_PROFIT_MISALIGNED);
 
     ticks_refused(TICKS, SIZE_MAX, NULL, MAX_PROFIT_BAD_LENGTH);
-    quotes_refused(QUOTES, (size_t)PTRDIFF_MAX / 8 + 1, NULL, MAX_PROFIT_BAD_LENGTH);
+    doubles_refused(DOUBLES, (size_t)PTRDIFF_MAX / 8 + 1, NULL, MAX_PROFIT_BAD_LENGTH);
     REFUSED(max_profit_trades_u32(TICKS, 6, NULL, out.trades, SIZE_MAX, &out.count), MAX_PROFIT_BAD_LENGTH);
     REFUSED(max_profit_positions(one, SIZE_MAX, out.positions, 6), MAX_PROFIT_BAD_LENGTH);
     REFUSED(max_profit_positions(one, 1, out.positions, SIZE_MAX), MAX_PROFIT_BAD_LENGTH);
 
     CHECK(max_profit_u32(NULL, 0, NULL, &out.ticks) == MAX_PROFIT_OK && out.ticks == 0);
-    CHECK(max_profit_f64(ASKEW(QUOTES), 0, NULL, &out.quotes) == MAX_PROFIT_OK && out.quotes == 0);
+    CHECK(max_profit_f64(ASKEW(DOUBLES), 0, NULL, &out.doubles) == MAX_PROFIT_OK && out.doubles == 0);
     CHECK(max_profit_trades_f64(NULL, 0, NULL, ASKEW(out.trades), 0, &out.count) == MAX_PROFIT_OK && out.count == 0);
+    CHECK(max_profit_labels(NULL, NULL, 0, NULL, NULL) == MAX_PROFIT_OK);
     CHECK(max_profit_positions(NULL, 0, NULL, 0) == MAX_PROFIT_OK);
 }
 
@@ -123,29 +135,30 @@ static void bad_rules(void) {
     CHECK(strstr(max_profit_status_message(MAX_PROFIT_NEEDS_F64), "f64"));
 
     rules.fee = 1;
-    quotes_refused(QUOTES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
+    doubles_refused(DOUBLES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
     rules = FREE, rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
-    quotes_refused(QUOTES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
+    doubles_refused(DOUBLES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
 }
 
 static void bad_prices(void) {
     max_profit_rules rules = FREE;
-    quotes_refused((const double[]){1, 2, 1, INFINITY}, 4, NULL, MAX_PROFIT_INFINITE_PRICE);
-    quotes_refused((const double[]){-INFINITY}, 1, NULL, MAX_PROFIT_INFINITE_PRICE);
-    quotes_refused((const double[]){0, 1e308, 0, 1e308}, 4, NULL, MAX_PROFIT_OVERFLOW);
+    doubles_refused((const double[]){1, 2, 1, INFINITY}, 4, NULL, MAX_PROFIT_INFINITE_PRICE);
+    doubles_refused((const double[]){-INFINITY}, 1, NULL, MAX_PROFIT_INFINITE_PRICE);
+    doubles_refused((const double[]){0, 1e308, 0, 1e308}, 4, NULL, MAX_PROFIT_OVERFLOW);
+    quotes_refused((const double[]){1, 3}, (const double[]){2, 2}, 2, NULL, MAX_PROFIT_CROSSED_QUOTE);
     rules.flags = MAX_PROFIT_COMPOUND;
-    quotes_refused((const double[]){1, 2, 0}, 3, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
+    doubles_refused((const double[]){1, 2, 0}, 3, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
     rules.max_trades = 0;
-    quotes_refused((const double[]){1, -2}, 2, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
+    doubles_refused((const double[]){1, -2}, 2, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
 }
 
 static void short_buffers(void) {
     reset();
     CHECK(max_profit_trades_u32(TICKS, 6, NULL, NULL, 0, &out.count) == MAX_PROFIT_SHORT_BUFFER && out.count == 2);
     reset();
-    CHECK(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 1, &out.count) == MAX_PROFIT_SHORT_BUFFER);
+    CHECK(max_profit_trades_f64(DOUBLES, 6, NULL, out.trades, 1, &out.count) == MAX_PROFIT_SHORT_BUFFER);
     CHECK(out.count == 2 && untouched(out.trades + 1, 5 * sizeof *out.trades));
-    CHECK(max_profit_trades_f64(QUOTES, 6, NULL, out.trades, 2, &out.count) == MAX_PROFIT_OK && out.count == 2);
+    CHECK(max_profit_trades_f64(DOUBLES, 6, NULL, out.trades, 2, &out.count) == MAX_PROFIT_OK && out.count == 2);
 }
 
 static void bad_trades(void) {
@@ -157,7 +170,7 @@ static void bad_trades(void) {
 }
 
 static void messages(void) {
-    for (int32_t a = -1; a <= MAX_PROFIT_INTERNAL_ERROR; a++)
+    for (int32_t a = -1; a <= MAX_PROFIT_CROSSED_QUOTE; a++)
         for (int32_t b = -1; b < a; b++)
             CHECK(strcmp(max_profit_status_message(a), max_profit_status_message(b)) != 0);
     CHECK(strstr(max_profit_status_message(INT32_MIN), "unknown status"));

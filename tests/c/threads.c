@@ -8,7 +8,7 @@
 
 enum { THREADS = 16, LEN = 5000, ROUNDS = 8 };
 static uint32_t ticks[LEN];
-static double quotes[LEN];
+static double doubles[LEN];
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_INITIALIZER;
 
 typedef struct {
@@ -37,10 +37,10 @@ static void *work(void *argument) {
 
         out->plain = max_profit(ticks, LEN);
         CHECK(max_profit_u32(ticks, LEN, &rules, &out->whole) == MAX_PROFIT_OK);
-        CHECK(max_profit_f64(quotes, LEN, &rules, &out->real) == MAX_PROFIT_OK);
+        CHECK(max_profit_f64(doubles, LEN, &rules, &out->real) == MAX_PROFIT_OK);
         CHECK(max_profit_trades_u32(ticks, LEN, &rules, trades, LEN, &count) == MAX_PROFIT_OK);
         CHECK(max_profit_positions(trades, count, out->positions[0], LEN) == MAX_PROFIT_OK);
-        CHECK(max_profit_trades_f64(quotes, LEN, &rules, trades, LEN, &count) == MAX_PROFIT_OK);
+        CHECK(max_profit_trades_f64(doubles, LEN, &rules, trades, LEN, &count) == MAX_PROFIT_OK);
         CHECK(max_profit_positions(trades, count, out->positions[1], LEN) == MAX_PROFIT_OK);
     }
     free(trades);
@@ -53,7 +53,7 @@ int main(void) {
     for (uint32_t i = 0, state = 1; i < LEN; i++) {
         state = state * 1664525 + 1013904223;
         ticks[i] = state >> 24;
-        quotes[i] = ticks[i] / 10.0;
+        doubles[i] = ticks[i] / 10.0;
     }
 
     CHECK(pthread_rwlock_wrlock(&gate) == 0);

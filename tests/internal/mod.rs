@@ -1,7 +1,7 @@
 //! Tests that need the crate's insides, above all a choice of back end.
 //! `src/lib.rs` includes them as its unit tests.
 
-mod fast_paths;
+mod engine;
 mod fenced;
 mod plain;
 mod properties;
@@ -10,27 +10,40 @@ mod search;
 mod support;
 
 use crate::arch::Backend;
-use crate::{Error, Trade, solve};
-use support::oracle::{Spec, both};
+use crate::method::{Call, OnDoubles};
+use crate::{Error, Trade};
+use support::oracle::{Bars, Spec, both, held};
 
 /// The profit and trades on one back end.
 fn on_ticks(backend: Backend, prices: &[u32], spec: Spec) -> (u64, Vec<Trade>) {
-    let mut trades = Vec::new();
-    solve::trades_u32(backend, prices, &spec.rules(), |trade| trades.push(trade)).unwrap();
-    (
-        solve::profit_u32(backend, prices, &spec.rules()).unwrap(),
-        trades,
-    )
+    let (call, mut trades) = (
+        Call::on_ticks(backend, prices, &spec.rules()).unwrap(),
+        Vec::new(),
+    );
+    call.trades(&mut |more| trades.extend(more)).unwrap();
+    (call.profit().unwrap(), trades)
 }
 
-fn on_quotes(backend: Backend, prices: &[f64], spec: Spec) -> Result<(f64, Vec<Trade>), Error> {
-    let mut trades = Vec::new();
-    let found = solve::trades_f64(backend, prices, &spec.rules(), |trade| trades.push(trade));
-    assert!(found.is_ok() || trades.is_empty());
-    both(
-        solve::profit_f64(backend, prices, &spec.rules()),
-        found.map(|()| trades),
-    )
+/// As `on_ticks`, after checking that the labels are those of the trades.
+fn on_doubles(
+    backend: Backend,
+    prices: &impl Bars,
+    spec: Spec,
+) -> Result<(f64, Vec<Trade>), Error> {
+    let call = OnDoubles::new(backend, prices.bid(), prices.ask(), &spec.rules())?;
+    let (mut trades, mut labels) = (Vec::new(), vec![7; prices.bid().len()]);
+    let found = call.trades(&mut |more| trades.extend(more));
+    assert_eq!(call.labels(&mut labels, |held| held), found);
+    if found.is_ok() {
+        assert_eq!(
+            labels,
+            held(&trades, labels.len()),
+            "{backend:?} {spec:?} {prices:?}"
+        );
+    } else {
+        assert!(trades.is_empty() && labels.iter().all(|&label| label == 7));
+    }
+    both(call.profit(), found.map(|()| trades))
 }
 
 /// CI sets `EXPECTED_BACKENDS` under emulation, to show that the intended paths ran.

@@ -1,10 +1,10 @@
 //! The plain call on every back end.
 
 use super::fenced::Fenced;
-use super::support::oracle::{FREE, as_quotes};
+use super::support::oracle::{FREE, as_doubles};
 use super::support::random::{EDGE_TICKS, Random};
 use crate::arch::Backend;
-use crate::kernel::rises;
+use crate::shortcut::rises;
 
 fn naive(prices: &[u32]) -> u64 {
     let mut total = 0;
@@ -34,7 +34,7 @@ fn every_small_series_matches_an_exhaustive_search() {
     for len in 0..=6 {
         for code in 0..1_usize << (2 * len) {
             let mut prices: Vec<u32> = (0..len).map(|day| values[code >> (2 * day) & 3]).collect();
-            let best = FREE.best(&as_quotes(&prices)).0 as u64;
+            let best = FREE.best(&as_doubles(&prices)).0 as u64;
             check(&prices, best);
             // A flat end takes the same series past the short path, to the back end's own.
             prices.resize(20, prices.last().copied().unwrap_or(0));

@@ -3,11 +3,11 @@
 #![allow(unsafe_code)]
 
 use super::c_api::{self, CRules, Calls, OK, UNTOUCHED};
-use super::oracle::{FREE, Spec, as_quotes};
-use super::random::{EDGE_QUOTES, EDGE_TICKS};
+use super::oracle::{Bars, FREE, Quotes, Spec, as_doubles, held};
+use super::random::{EDGE_DOUBLES, EDGE_TICKS};
 use max_profit::Trade;
 
-/// The longest series given to the oracle. Longer ones on ticks are replayed.
+/// The longest series given to the oracle. Longer ones are replayed.
 const CHECKED: usize = 40;
 
 /// Input that reads as zeros once it runs out.
@@ -41,10 +41,10 @@ impl Bytes<'_> {
         }
     }
 
-    fn quote(&mut self) -> f64 {
+    fn double(&mut self) -> f64 {
         match self.byte() {
             250.. => f64::from_bits(self.word()),
-            edge @ 240.. => EDGE_QUOTES[usize::from(edge) % 10],
+            edge @ 240.. => EDGE_DOUBLES[usize::from(edge) % 10],
             230.. => f64::NAN,
             negative @ 220.. => f64::from(negative) - 230.0,
             small => f64::from(small) / 10.0,
@@ -58,29 +58,44 @@ pub fn check(bytes: &[u8]) {
     let spec = Spec {
         limit: input.size(),
         gap: input.size(),
-        fee: [0.0, 0.0, input.tick().into(), input.quote()][usize::from(choice & 3)],
-        rate: [0.0, 0.0, input.quote() / 22.0, input.quote()][usize::from(choice >> 2 & 3)],
+        fee: [0.0, 0.0, input.tick().into(), input.double()][usize::from(choice & 3)],
+        rate: [0.0, 0.0, input.double() / 22.0, input.double()][usize::from(choice >> 2 & 3)],
         shorts: choice & 16 != 0,
         compound: choice & 96 == 96,
     };
     let capacity = input.size() % 300;
-    match kind % 8 {
+    // A series is repeated, so that few bytes reach the lanes and their seams.
+    let repeats = if kind >= 224 {
+        usize::from(kind % 32)
+    } else {
+        1
+    };
+    match kind % 11 {
         0..3 => {
             let prices: Vec<u32> = (0..input.0.len() / 2).map(|_| input.tick()).collect();
-            check_ticks(&prices, spec, capacity);
+            check_ticks(&prices.repeat(repeats), spec, capacity);
         }
         3..6 => {
-            let prices: Vec<f64> = (0..input.0.len() / 2).map(|_| input.quote()).collect();
-            check_quotes(&prices, spec, capacity);
+            let prices: Vec<f64> = (0..input.0.len() / 2).map(|_| input.double()).collect();
+            check_doubles(&prices.repeat(repeats), spec, capacity);
         }
-        6 => {
+        6..9 => {
+            let quote = |_| match (input.0.len(), input.double(), input.double()) {
+                (left, bid, ask) if bid > ask && left % 64 > 0 => (ask, bid),
+                (_, bid, ask) => (bid, ask),
+            };
+            let (bid, ask): (Vec<f64>, Vec<f64>) = (0..bytes.len() / 4).map(quote).unzip();
+            let (bid, ask) = (bid.repeat(repeats), ask.repeat(repeats));
+            check_doubles(&Quotes { bid, ask }, spec, capacity);
+        }
+        9 => {
             let rules = CRules {
                 struct_size: input.size(),
                 flags: input.size() as u64,
                 ..FREE.into()
             };
             let valid = rules.struct_size == size_of::<CRules>() && rules.flags < 3;
-            assert_eq!(call(&[1.0, 2.0], rules, capacity).is_some(), valid);
+            assert_eq!(call(&vec![1.0, 2.0], rules, capacity).is_some(), valid);
         }
         _ => {
             let count = input.0.len() / 4;
@@ -95,20 +110,14 @@ pub fn check(bytes: &[u8]) {
 }
 
 /// The profit and trades, after checking that a short buffer gets the same count.
-fn call<P: Calls>(prices: &[P], rules: CRules, capacity: usize) -> Option<(P::Profit, Vec<Trade>)> {
-    let mut trades = vec![UNTOUCHED; prices.len()];
-    let (profit, count) = (
-        P::profit(prices, &rules),
-        P::trades(prices, &rules, &mut trades),
-    );
-    assert_eq!(
-        P::trades(prices, &rules, &mut vec![UNTOUCHED; capacity]),
-        count
-    );
+fn call<P: Calls>(prices: &P, rules: CRules, capacity: usize) -> Option<(P::Profit, Vec<Trade>)> {
+    let mut trades = vec![UNTOUCHED; prices.bars()];
+    let (profit, count) = (prices.profit(&rules), prices.trades(&rules, &mut trades));
+    assert_eq!(prices.trades(&rules, &mut vec![UNTOUCHED; capacity]), count);
     assert_eq!(profit.as_ref().err(), count.as_ref().err());
     assert_ne!(count, Err(c_api::INTERNAL_ERROR));
     let trades = trades[..count.ok()?].to_vec();
-    assert!(check_positions(&trades, prices.len()));
+    assert!(check_positions(&trades, prices.bars()));
     Some((profit.ok()?, trades))
 }
 
@@ -125,7 +134,7 @@ fn check_ticks(prices: &[u32], spec: Spec, capacity: usize) {
     let plain = unsafe { c_api::max_profit(prices.as_ptr(), prices.len()) };
     assert_eq!(plain, rises.sum());
 
-    let answer = call(prices, spec.into(), capacity);
+    let answer = call(&prices.to_vec(), spec.into(), capacity);
     let is_whole = spec.fee.fract() == 0.0 && spec.rate == 0.0 && !spec.compound;
     assert_eq!(answer.is_some(), is_valid(spec) && is_whole, "{spec:?}");
     match answer {
@@ -133,48 +142,61 @@ fn check_ticks(prices: &[u32], spec: Spec, capacity: usize) {
             spec.check_ticks(prices, profit, &trades)
         }
         Some((profit, trades)) => {
-            assert_eq!(spec.replay(&as_quotes(prices), &trades), profit as f64)
+            assert_eq!(spec.replay(&as_doubles(prices), &trades), profit as f64)
         }
         None => {}
     }
 }
 
-fn check_quotes(prices: &[f64], spec: Spec, capacity: usize) {
-    let answer = call(prices, spec.into(), capacity);
+fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacity: usize) {
+    let (answer, len) = (call(prices, spec.into(), capacity), prices.bars());
+    let mut labels = vec![0; len];
+    let labelled = c_api::labels(prices, &spec.into(), &mut labels);
+    assert_eq!(labelled.err(), prices.profit(&spec.into()).err());
+    assert!(answer.iter().all(|(_, trades)| labels == held(trades, len)));
     if !is_valid(spec) {
         return assert_eq!(answer, None);
     }
-    let answer = answer.ok_or_else(|| max_profit::profit_f64(prices, &spec.rules()).unwrap_err());
-    if prices.len() <= CHECKED {
-        spec.check_quotes(prices, answer);
-    } else {
-        assert!(answer.is_ok_and(|(profit, _)| profit >= 0.0) || is_hard(prices));
+    let refusal = || max_profit::profit_bid_ask(prices.bid(), prices.ask(), &spec.rules());
+    let answer = answer.ok_or_else(|| refusal().unwrap_err());
+    match answer {
+        _ if len <= CHECKED => spec.check_doubles(prices, answer),
+        Ok((profit, trades)) if prices.largest() < 1e300 => {
+            let size = if spec.compound { 1.0 } else { prices.largest() };
+            let error = (spec.replay(prices, &trades) - profit).abs();
+            assert!(
+                error <= 1e-9 * profit.max(size) + 1e-319,
+                "{spec:?} {prices:?}"
+            );
+        }
+        _ => assert!(answer.is_ok_and(|(profit, _)| profit >= 0.0) || is_hard(prices)),
     }
 }
 
 /// Whether some valid rules could refuse these prices.
-fn is_hard(prices: &[f64]) -> bool {
-    prices.iter().any(|&price| price <= 0.0 || price > 1e300)
+fn is_hard(prices: &impl Bars) -> bool {
+    prices.is_crossed() || prices.all().any(|price| price <= 0.0 || price > 1e300)
 }
 
 /// Checks the positions of any trades, and returns whether they were accepted.
 fn check_positions(trades: &[Trade], len: usize) -> bool {
-    let mut held = vec![7; len];
+    let mut positions = vec![7; len];
     // SAFETY: the pointers and lengths come from slices.
     let status = unsafe {
-        c_api::max_profit_positions(trades.as_ptr(), trades.len(), held.as_mut_ptr(), len)
+        c_api::max_profit_positions(trades.as_ptr(), trades.len(), positions.as_mut_ptr(), len)
     };
     let valid = trades
         .iter()
         .all(|t| t.entry < t.exit && t.exit < len && t.side.abs() == 1)
         && trades.windows(2).all(|pair| pair[0].exit <= pair[1].entry);
     assert_eq!(status == OK, valid);
-    for (bar, &position) in held.iter().enumerate() {
-        let open = trades.iter().find(|t| (t.entry..t.exit).contains(&bar));
-        assert_eq!(
-            i32::from(position),
-            if valid { open.map_or(0, |t| t.side) } else { 7 }
-        );
-    }
+    assert_eq!(
+        positions,
+        if valid {
+            held(trades, len)
+        } else {
+            vec![7; len]
+        }
+    );
     valid
 }

@@ -1,7 +1,7 @@
 //! The C entry points, declared as a foreign caller would.
 #![allow(unsafe_code)]
 
-use super::oracle::Spec;
+use super::oracle::{Bars, Quotes, Spec};
 use max_profit::Trade;
 
 pub const OK: i32 = 0;
@@ -33,11 +33,30 @@ impl From<Spec> for CRules {
     }
 }
 
-type ProfitCall<P, T> = unsafe extern "C" fn(*const P, usize, *const CRules, *mut T) -> i32;
-type TradesCall<P> =
-    unsafe extern "C" fn(*const P, usize, *const CRules, *mut Trade, usize, *mut usize) -> i32;
-
 unsafe extern "C" {
+    fn max_profit_bid_ask(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        profit: *mut f64,
+    ) -> i32;
+    fn max_profit_trades_bid_ask(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        trades: *mut Trade,
+        capacity: usize,
+        count: *mut usize,
+    ) -> i32;
+    fn max_profit_labels(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        positions: *mut i8,
+    ) -> i32;
     pub fn max_profit(prices: *const u32, len: usize) -> u64;
     pub fn max_profit_positions(
         trades: *const Trade,
@@ -82,16 +101,17 @@ pub const UNTOUCHED: Trade = Trade {
     side: 7,
 };
 
-/// The two calls for a type of price. Each asserts that a failure writes nothing.
-pub trait Calls: Sized {
+/// The profit and trades calls for a kind of prices. Each asserts that a failure writes nothing.
+pub trait Calls {
     type Profit: From<u8> + PartialEq;
-    const PROFIT: ProfitCall<Self, Self::Profit>;
-    const TRADES: TradesCall<Self>;
 
-    fn profit(prices: &[Self], rules: &CRules) -> Result<Self::Profit, i32> {
+    fn bars(&self) -> usize;
+    fn call_profit(&self, rules: &CRules, profit: &mut Self::Profit) -> i32;
+    fn call_trades(&self, rules: &CRules, slots: &mut [Trade], count: &mut usize) -> i32;
+
+    fn profit(&self, rules: &CRules) -> Result<Self::Profit, i32> {
         let mut profit = 7.into();
-        // SAFETY: every pointer comes from a reference.
-        let status = unsafe { Self::PROFIT(prices.as_ptr(), prices.len(), rules, &mut profit) };
+        let status = self.call_profit(rules, &mut profit);
         assert!(status == OK || profit == 7.into());
         if status == OK {
             Ok(profit)
@@ -101,39 +121,67 @@ pub trait Calls: Sized {
     }
 
     /// The number of trades, whether or not they fit `slots`.
-    fn trades(prices: &[Self], rules: &CRules, slots: &mut [Trade]) -> Result<usize, i32> {
-        let (mut count, capacity) = (usize::MAX, slots.len());
-        slots.fill(UNTOUCHED);
-        // SAFETY: every pointer comes from a reference.
-        let status = unsafe {
-            Self::TRADES(
-                prices.as_ptr(),
-                prices.len(),
-                rules,
-                slots.as_mut_ptr(),
-                capacity,
-                &mut count,
-            )
-        };
-        let answered = status == OK || status == SHORT_BUFFER;
-        let written = if answered { count.min(capacity) } else { 0 };
-        assert!(slots[written..].iter().all(|slot| *slot == UNTOUCHED));
-        assert_eq!(
-            (count != usize::MAX, count <= capacity),
-            (answered, status == OK)
-        );
-        if answered { Ok(count) } else { Err(status) }
+    fn trades(&self, rules: &CRules, slots: &mut [Trade]) -> Result<usize, i32> {
+        counted(slots, |slots, count| self.call_trades(rules, slots, count))
     }
 }
 
-impl Calls for u32 {
-    type Profit = u64;
-    const PROFIT: ProfitCall<u32, u64> = max_profit_u32;
-    const TRADES: TradesCall<u32> = max_profit_trades_u32;
+fn counted(
+    slots: &mut [Trade],
+    call: impl FnOnce(&mut [Trade], &mut usize) -> i32,
+) -> Result<usize, i32> {
+    let (mut count, capacity) = (usize::MAX, slots.len());
+    slots.fill(UNTOUCHED);
+    let status = call(slots, &mut count);
+    let answered = status == OK || status == SHORT_BUFFER;
+    let written = if answered { count.min(capacity) } else { 0 };
+    assert!(slots[written..].iter().all(|slot| *slot == UNTOUCHED));
+    assert_eq!(
+        (count != usize::MAX, count <= capacity),
+        (answered, status == OK)
+    );
+    if answered { Ok(count) } else { Err(status) }
 }
 
-impl Calls for f64 {
-    type Profit = f64;
-    const PROFIT: ProfitCall<f64, f64> = max_profit_f64;
-    const TRADES: TradesCall<f64> = max_profit_trades_f64;
+macro_rules! calls {
+    ($prices:ty, $total:ty, $profit:ident, $trades:ident, |$this:ident| $first:expr $(, $second:expr)?) => {
+        impl Calls for $prices {
+            type Profit = $total;
+
+            fn bars(&self) -> usize {
+                let $this = self;
+                $first.len()
+            }
+
+            fn call_profit(&self, rules: &CRules, profit: &mut $total) -> i32 {
+                let $this = self;
+                // SAFETY: every pointer comes from a reference, and the arrays are equally long.
+                unsafe { $profit($first.as_ptr(), $($second.as_ptr(),)? self.bars(), rules, profit) }
+            }
+
+            fn call_trades(&self, rules: &CRules, slots: &mut [Trade], count: &mut usize) -> i32 {
+                let ($this, capacity, slots) = (self, slots.len(), slots.as_mut_ptr());
+                // SAFETY: as above.
+                unsafe { $trades($first.as_ptr(), $($second.as_ptr(),)? self.bars(), rules, slots, capacity, count) }
+            }
+        }
+    };
+}
+
+calls! { Vec<u32>, u64, max_profit_u32, max_profit_trades_u32, |ticks| ticks }
+calls! { Vec<f64>, f64, max_profit_f64, max_profit_trades_f64, |doubles| doubles }
+calls! { Quotes, f64, max_profit_bid_ask, max_profit_trades_bid_ask, |quotes| quotes.bid, quotes.ask }
+
+/// Fills `positions`, which has a slot for each bar.
+pub fn labels(prices: &impl Bars, rules: &CRules, positions: &mut [i8]) -> Result<(), i32> {
+    let (bid, ask, len) = (
+        prices.bid().as_ptr(),
+        prices.ask().as_ptr(),
+        prices.bid().len(),
+    );
+    positions[..len].fill(7);
+    // SAFETY: every pointer comes from a slice of at least `len` items.
+    let status = unsafe { max_profit_labels(bid, ask, len, rules, positions.as_mut_ptr()) };
+    assert!(status == OK || positions[..len].iter().all(|&held| held == 7));
+    if status == OK { Ok(()) } else { Err(status) }
 }

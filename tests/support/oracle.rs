@@ -2,6 +2,7 @@
 //! Ticks go in as doubles, which hold them and their totals here exactly.
 
 use max_profit::{Error, Rules, Trade};
+use std::fmt::Debug;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spec {
@@ -25,8 +26,71 @@ pub const FREE: Spec = Spec {
 /// The longest series that `best` searches exhaustively.
 pub const SMALL: usize = 9;
 
-pub fn as_quotes(ticks: &[u32]) -> Vec<f64> {
+pub fn as_doubles(ticks: &[u32]) -> Vec<f64> {
     ticks.iter().map(|&tick| tick.into()).collect()
+}
+
+/// A bid and an ask for each bar. One price a bar is both.
+pub trait Bars: Debug {
+    fn bid(&self) -> &[f64];
+    fn ask(&self) -> &[f64];
+
+    fn all(&self) -> impl Iterator<Item = f64> {
+        self.bid().iter().chain(self.ask()).copied()
+    }
+
+    fn is_crossed(&self) -> bool {
+        self.bid()
+            .iter()
+            .zip(self.ask())
+            .any(|(bid, ask)| bid > ask)
+    }
+
+    fn largest(&self) -> f64 {
+        self.all()
+            .fold(0.0, |largest, price| price.abs().max(largest))
+    }
+
+    fn map(&self, change: impl Fn(f64) -> f64) -> Quotes {
+        let [bid, ask] =
+            [self.bid(), self.ask()].map(|side| side.iter().map(|&price| change(price)).collect());
+        Quotes { bid, ask }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Quotes<T = Vec<f64>> {
+    pub bid: T,
+    pub ask: T,
+}
+
+impl<T: AsRef<[f64]> + Debug> Bars for Quotes<T> {
+    fn bid(&self) -> &[f64] {
+        self.bid.as_ref()
+    }
+
+    fn ask(&self) -> &[f64] {
+        self.ask.as_ref()
+    }
+}
+
+impl Bars for Vec<f64> {
+    fn bid(&self) -> &[f64] {
+        self
+    }
+
+    fn ask(&self) -> &[f64] {
+        self
+    }
+}
+
+/// What `trades` hold after each of `len` bars.
+pub fn held(trades: &[Trade], len: usize) -> Vec<i8> {
+    let mut held = vec![0; len];
+    for trade in trades {
+        held[trade.entry..trade.exit].fill(trade.side as i8);
+    }
+    held
 }
 
 impl Spec {
@@ -40,12 +104,18 @@ impl Spec {
             .compound(self.compound)
     }
 
-    /// What a trade earns. NaN if either bar is missing.
-    fn gain(&self, entry: f64, exit: f64, side: i32) -> f64 {
+    /// What a trade earns. NaN if either price is missing.
+    pub fn gain(&self, prices: &impl Bars, entry: usize, exit: usize, side: i32) -> f64 {
+        let (bought, sold) = if side > 0 {
+            (entry, exit)
+        } else {
+            (exit, entry)
+        };
+        let (bid, ask) = (prices.bid()[sold], prices.ask()[bought]);
         if self.compound {
-            return exit.ln() - entry.ln() + ((1.0 - self.rate) / (1.0 + self.rate)).ln();
+            return bid.ln() - ask.ln() + ((1.0 - self.rate) / (1.0 + self.rate)).ln();
         }
-        f64::from(side) * (exit - entry) - self.rate * (entry.abs() + exit.abs()) - self.fee
+        (bid - ask) - self.rate * (bid.abs() + ask.abs()) - self.fee
     }
 
     fn sides(&self) -> &[i32] {
@@ -53,21 +123,21 @@ impl Spec {
     }
 
     /// The best profit and the fewest trades that earn it.
-    pub fn best(&self, prices: &[f64]) -> (f64, usize) {
-        if prices.len() <= SMALL {
+    pub fn best(&self, prices: &impl Bars) -> (f64, usize) {
+        if prices.bid().len() <= SMALL {
             self.try_every_plan(prices, 0, self.limit)
         } else {
             self.table(prices)
         }
     }
 
-    pub fn try_every_plan(&self, prices: &[f64], from: usize, left: usize) -> (f64, usize) {
+    pub fn try_every_plan(&self, prices: &impl Bars, from: usize, left: usize) -> (f64, usize) {
         let mut best = (0.0, 0);
-        for entry in (from..prices.len()).filter(|_| left > 0) {
-            for exit in entry + 1..prices.len() {
+        for entry in (from..prices.bid().len()).filter(|_| left > 0) {
+            for exit in entry + 1..prices.bid().len() {
                 let rest = self.try_every_plan(prices, exit.saturating_add(self.gap), left - 1);
                 for &side in self.sides() {
-                    let profit = self.gain(prices[entry], prices[exit], side) + rest.0;
+                    let profit = self.gain(prices, entry, exit, side) + rest.0;
                     if profit > best.0 || (profit == best.0 && rest.1 + 1 < best.1) {
                         best = (profit, rest.1 + 1);
                     }
@@ -78,8 +148,8 @@ impl Spec {
     }
 
     /// `row[bar]` is the most earned from `bar` on, with one more trade allowed in each round.
-    pub fn table(&self, prices: &[f64]) -> (f64, usize) {
-        let len = prices.len();
+    pub fn table(&self, prices: &impl Bars) -> (f64, usize) {
+        let len = prices.bid().len();
         let (mut row, mut best) = (vec![0.0; len + 1], (0.0, 0));
         for trades in 1..=self.limit.min(len) {
             let mut next = vec![0.0_f64; len + 1];
@@ -88,8 +158,7 @@ impl Spec {
                 for exit in entry + 1..len {
                     let rest = row[exit.saturating_add(self.gap).min(len)];
                     for &side in self.sides() {
-                        next[entry] =
-                            next[entry].max(self.gain(prices[entry], prices[exit], side) + rest);
+                        next[entry] = next[entry].max(self.gain(prices, entry, exit, side) + rest);
                     }
                 }
             }
@@ -105,7 +174,7 @@ impl Spec {
     }
 
     /// Asserts that `trades` obey the rules, and returns what they earn.
-    pub fn replay(&self, prices: &[f64], trades: &[Trade]) -> f64 {
+    pub fn replay(&self, prices: &impl Bars, trades: &[Trade]) -> f64 {
         assert!(trades.len() <= self.limit, "{self:?} {prices:?} {trades:?}");
         for pair in trades.windows(2) {
             let gap = self.gap.max(usize::from(pair[0].side == pair[1].side));
@@ -115,7 +184,7 @@ impl Spec {
             );
         }
         trades.iter().fold(0.0, |total, trade| {
-            let gain = self.gain(prices[trade.entry], prices[trade.exit], trade.side);
+            let gain = self.gain(prices, trade.entry, trade.exit, trade.side);
             let valid =
                 trade.entry < trade.exit && self.sides().contains(&trade.side) && !gain.is_nan();
             assert!(valid, "{self:?} {prices:?} {trade:?}");
@@ -125,7 +194,7 @@ impl Spec {
 
     /// Asserts that an answer on ticks is the best profit, earned by the fewest trades.
     pub fn check_ticks(&self, ticks: &[u32], profit: u64, trades: &[Trade]) {
-        let prices = as_quotes(ticks);
+        let prices = as_doubles(ticks);
         assert_eq!(
             (profit as f64, trades.len()),
             self.best(&prices),
@@ -139,18 +208,18 @@ impl Spec {
     }
 
     /// Asserts that an answer on any doubles is the best one, or the right refusal.
-    pub fn check_quotes(&self, prices: &[f64], answer: Result<(f64, Vec<Trade>), Error>) {
-        if prices.iter().any(|price| price.is_infinite()) {
+    pub fn check_doubles(&self, prices: &impl Bars, answer: Result<(f64, Vec<Trade>), Error>) {
+        if prices.all().any(f64::is_infinite) {
             return assert_eq!(answer, Err(Error::InfinitePrice));
         }
-        if self.compound && prices.iter().any(|&price| price <= 0.0) {
+        if self.compound && prices.all().any(|price| price <= 0.0) {
             return assert_eq!(answer, Err(Error::NonPositivePrice));
         }
+        if prices.is_crossed() {
+            return assert_eq!(answer, Err(Error::CrossedQuote));
+        }
         // Work at a scale where the oracle's own sums neither overflow nor underflow.
-        let largest = prices
-            .iter()
-            .filter(|p| !p.is_nan())
-            .fold(0.0, |m: f64, p| m.max(p.abs()));
+        let largest = prices.largest();
         let (scale, size) = match largest {
             _ if self.compound => (1.0, 1.0),
             1e200.. => (0.5_f64.powi(400), largest),
@@ -161,10 +230,16 @@ impl Spec {
             fee: self.fee * scale,
             ..*self
         };
-        let scaled: Vec<f64> = prices.iter().map(|price| price * scale).collect();
+        let scaled = prices.map(|price| price * scale);
         let best = spec.best(&scaled).0;
         // A thousandth of the promised error, and one step between subnormals.
-        let tolerance = 1e-12 * best.max(size * scale) + f64::from_bits(1) * scale;
+        // A rate's share of each price rounds to such a step too.
+        let shares = if self.rate > 0.0 {
+            prices.bid().len()
+        } else {
+            0
+        };
+        let tolerance = 1e-12 * best.max(size * scale) + f64::from_bits(1 + shares as u64) * scale;
         match answer {
             Ok((profit, trades)) => {
                 for earned in [profit * scale, spec.replay(&scaled, &trades)] {

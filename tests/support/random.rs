@@ -1,9 +1,9 @@
 //! Seeded series and rules.
 
-use super::oracle::Spec;
+use super::oracle::{Quotes, Spec};
 
 pub const EDGE_TICKS: [u32; 6] = [0, 1, (1 << 31) - 1, 1 << 31, u32::MAX - 1, u32::MAX];
-pub const EDGE_QUOTES: [f64; 10] = [
+pub const EDGE_DOUBLES: [f64; 10] = [
     0.0,
     -0.0,
     5e-324,
@@ -55,7 +55,7 @@ impl Random {
     }
 
     /// Ticks as decimals, sometimes negative, with missing bars.
-    pub fn quotes(&mut self, len: usize, positive: bool) -> Vec<f64> {
+    pub fn doubles(&mut self, len: usize, positive: bool) -> Vec<f64> {
         let shift = if positive {
             1.0
         } else {
@@ -74,12 +74,51 @@ impl Random {
             .collect()
     }
 
+    /// Prices that stay within `range` for up to thousands of bars, and then jump. Under a
+    /// fee that large, lanes see ties all along and their costs never meet.
+    pub fn calm(&mut self, len: usize, range: usize) -> Vec<u32> {
+        let (mut floor, calm) = (10_000, self.pick(&[40, 700, 9_000]));
+        let next = |_| {
+            if self.below(calm) == 0 {
+                floor = floor + self.below(3) - self.below(3);
+            }
+            (floor + self.below(range + 1)) as u32
+        };
+        (0..len).map(next).collect()
+    }
+
+    /// Whole bids and asks around some ticks, with spreads from none to wide, and either
+    /// side sometimes missing.
+    pub fn quotes(&mut self, ticks: &[u32]) -> Quotes {
+        let (least, range) = self.pick(&[(0, 1), (0, 2), (0, 4), (1, 1), (2, 3), (5, 1), (30, 40)]);
+        let missing = [(); 2].map(|()| self.pick(&[0, 0, 0, 3, 40, 97]));
+        let quote = |&tick: &u32| {
+            let ask = f64::from(tick) + (1 + least + self.below(range)) as f64;
+            let [bid, ask] =
+                [(f64::from(tick) + 1.0, missing[0]), (ask, missing[1])].map(|(price, missing)| {
+                    if self.below(100) < missing {
+                        f64::NAN
+                    } else {
+                        price
+                    }
+                });
+            (bid, ask)
+        };
+        let (bid, ask) = ticks.iter().map(quote).unzip();
+        Quotes { bid, ask }
+    }
+
+    pub fn any_quotes(&mut self, len: usize) -> Quotes {
+        let ticks = self.ticks(len);
+        self.quotes(&ticks)
+    }
+
     /// Doubles near either end of their range.
-    pub fn extreme_quotes(&mut self, len: usize) -> Vec<f64> {
+    pub fn extreme_doubles(&mut self, len: usize) -> Vec<f64> {
         let unit = self.pick(&[5e-324, 1e-310, 1e-281, 1e279, 1e306, f64::MAX / 8.0]);
         let (low, wild) = (self.pick(&[1.0, -7.0]), self.pick(&[0, 0, 3]));
         let next = |_| match self.below(10) {
-            roll if roll < wild => self.pick(&EDGE_QUOTES),
+            roll if roll < wild => self.pick(&EDGE_DOUBLES),
             9 => f64::NAN,
             _ => (low + self.below((9.0 - low) as usize) as f64) * unit,
         };
@@ -109,7 +148,7 @@ impl Random {
         }
     }
 
-    pub fn quote_spec(&mut self, len: usize) -> Spec {
+    pub fn double_spec(&mut self, len: usize) -> Spec {
         let spec = Spec {
             rate: self.pick(&[0.0, 0.0, 0.0, 1e-4, 0.01, 0.16, 0.3, 0.999]),
             ..self.tick_spec(len)

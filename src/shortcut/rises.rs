@@ -16,37 +16,37 @@ const AHEAD: usize = 1024;
 /// Steps whose rises are sure to fit 64 bits.
 const TICK_BLOCK: usize = 1 << 30;
 /// Steps summed before a double's total is banked, which bounds rounding.
-const QUOTE_BLOCK: usize = 1 << 12;
+const DOUBLE_BLOCK: usize = 1 << 12;
 
 /// The sum of the rises, or `None` if it does not fit.
 #[inline(always)]
-pub fn ticks(backend: impl FnOnce() -> Backend, prices: &[u32]) -> Option<u64> {
+pub fn ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     if prices.len() <= SHORT {
-        Some(Backend::BASELINE.run(FewTicks(prices)))
+        Some(Backend::BASELINE.run(FewRises(prices)))
     } else {
-        many_ticks(backend, prices)
+        many_ticks(&backend, prices)
     }
 }
 
 #[inline(never)]
-fn many_ticks(backend: impl FnOnce() -> Backend, prices: &[u32]) -> Option<u64> {
+fn many_ticks(backend: &dyn Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     let backend = backend();
     if prices.len() < LONG {
-        return Some(backend.run(Ticks::<false>(prices)));
+        return Some(backend.run(TickRises::<false>(prices)));
     }
     blocks(prices, TICK_BLOCK).try_fold(0_u64, |total, block| {
-        total.checked_add(backend.run(Ticks::<true>(block)))
+        total.checked_add(backend.run(TickRises::<true>(block)))
     })
 }
 
-/// The sum of the rises, or `None` if it or any price is NaN or infinite.
-pub fn quotes(backend: Backend, prices: &[f64]) -> Option<f64> {
+/// The sum of the rises, or `None` if it is near overflow, or a price is NaN or infinite.
+pub fn doubles(backend: Backend, prices: &[f64]) -> Option<f64> {
     // Every other such price spoils the sum by starting a step.
     if prices.last().is_some_and(|last| !last.is_finite()) {
         return None;
     }
-    blocks(prices, QUOTE_BLOCK).try_fold(0.0, |total, block| {
-        Some(total + backend.run(Quotes(block))).filter(|total| total.is_finite())
+    blocks(prices, DOUBLE_BLOCK).try_fold(0.0, |total, block| {
+        Some(total + backend.run(DoubleRises(block))).filter(|&total| total < f64::MAX)
     })
 }
 
@@ -86,9 +86,9 @@ fn finish<V: Vector<Item = u32>>(prices: &[u32], mut at: usize, mut sum: V::Sum)
     V::total(rises::<V>(prices, last).min(unseen).add_to(sum))
 }
 
-struct FewTicks<'a>(&'a [u32]);
+struct FewRises<'a>(&'a [u32]);
 
-impl Kernel for FewTicks<'_> {
+impl Kernel for FewRises<'_> {
     type Output = u64;
 
     #[inline(always)]
@@ -101,16 +101,16 @@ impl Kernel for FewTicks<'_> {
     }
 }
 
-struct Ticks<'a, const PREFETCH: bool>(&'a [u32]);
+struct TickRises<'a, const PREFETCH: bool>(&'a [u32]);
 
-impl<const PREFETCH: bool> Kernel for Ticks<'_, PREFETCH> {
+impl<const PREFETCH: bool> Kernel for TickRises<'_, PREFETCH> {
     type Output = u64;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
         let (prices, width) = (self.0, I::U32::WIDTH);
         if prices.len() <= width {
-            return FewTicks(prices).run::<I>();
+            return FewRises(prices).run::<I>();
         }
         let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % width;
         let in_head = I::U32::load(&MASKS[2 * MAX_WIDTH - head..]);
@@ -133,9 +133,9 @@ impl<const PREFETCH: bool> Kernel for Ticks<'_, PREFETCH> {
 }
 
 /// Unlike ticks, doubles get no aligned head: rounding must not depend on the address.
-struct Quotes<'a>(&'a [f64]);
+struct DoubleRises<'a>(&'a [f64]);
 
-impl Kernel for Quotes<'_> {
+impl Kernel for DoubleRises<'_> {
     type Output = f64;
 
     #[inline(always)]

@@ -8,10 +8,13 @@
 //! Every trade pays an extra `penalty` plus half a unit. Gains are whole units, so
 //! the half only breaks ties, towards the fewest trades. Values count half-units.
 
-use super::{Problem, filled};
-use crate::pricing::Pricing;
+use super::Problem;
+use super::units::{InUnits, Units};
+use crate::error::filled;
+use crate::trade::Sink;
 use crate::{Error, Trade};
 use std::hint::select_unpredictable;
+use std::mem::replace;
 
 const ENTER_LONG: u8 = 1;
 const ENTER_SHORT: u8 = 2;
@@ -30,13 +33,14 @@ pub struct Outcome {
 }
 
 /// The outcome of the best plan. `penalty` is at most `MAX_GAIN`.
-pub fn outcome<P: Pricing>(problem: &Problem<P>, penalty: i64) -> Result<Outcome, Error> {
+pub fn outcome<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
     sweep(problem, penalty, |_, _| {})
 }
 
 /// The trades of the best plan, in time order.
-pub fn plan<P: Pricing>(problem: &Problem<P>, penalty: i64) -> Result<Plan, Error> {
-    let mut moves = filled(0, problem.prices.len())?;
+#[inline(never)]
+pub fn plan<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
+    let mut moves = filled(0, problem.market.len())?;
     let slots = moves.as_mut_slice();
     sweep(problem, penalty, move |bar, best| slots[bar] = best)?;
     Ok(Plan {
@@ -46,17 +50,16 @@ pub fn plan<P: Pricing>(problem: &Problem<P>, penalty: i64) -> Result<Plan, Erro
     })
 }
 
-fn sweep<P: Pricing>(
-    problem: &Problem<P>,
+fn sweep<C: InUnits>(
+    problem: &Problem<C>,
     penalty: i64,
     record: impl FnMut(usize, u8),
 ) -> Result<Outcome, Error> {
     let window = &mut filled(State::default(), problem.gap)?;
-    Ok(match (problem.shorts, problem.gap > 0) {
-        (false, false) => pass::<P, false, false>(problem, penalty, window, record),
-        (false, true) => pass::<P, false, true>(problem, penalty, window, record),
-        (true, false) => pass::<P, true, false>(problem, penalty, window, record),
-        (true, true) => pass::<P, true, true>(problem, penalty, window, record),
+    Ok(if C::SHORTS && problem.shorts {
+        pass::<C, true>(problem, penalty, window, record)
+    } else {
+        pass::<C, false>(problem, penalty, window, record)
     })
 }
 
@@ -92,14 +95,13 @@ impl State {
 
 /// `window` is a ring of the flat states at the next `gap` bars.
 #[inline(never)]
-fn pass<P: Pricing, const SHORTS: bool, const GAP: bool>(
-    problem: &Problem<P>,
+fn pass<C: InUnits, const SHORTS: bool>(
+    problem: &Problem<C>,
     penalty: i64,
     window: &mut [State],
     mut record: impl FnMut(usize, u8),
 ) -> Outcome {
-    let pricing = problem.pricing;
-    let toll = 2 * (pricing.fee() + penalty) + 1;
+    let toll = 2 * (problem.units.fee() + penalty) + 1;
     let impossible = State {
         value: -SPAN,
         trades: 0,
@@ -107,29 +109,20 @@ fn pass<P: Pricing, const SHORTS: bool, const GAP: bool>(
     let (mut flat, mut long, mut short) = (State::default(), impossible, impossible);
     let (mut banked, mut slot) = (0_i128, 0);
 
-    for (bar, &price) in problem.prices.iter().enumerate().rev() {
-        if let Some((buy, sell)) = pricing.buy_and_sell(price) {
-            let waited = flat;
-            let mut moves = flat.enter(long, -2 * buy, ENTER_LONG);
-            if SHORTS {
-                moves |= flat.enter(short, 2 * sell, ENTER_SHORT);
-            }
-            let after = match (GAP, SHORTS) {
-                (true, _) => window[slot],
-                (false, true) => flat,
-                // Buying back at once never pays, and not waiting for it halves the latency.
-                (false, false) => waited,
-            };
-            moves |= long.exit(after, 2 * sell - toll, EXIT_LONG);
-            if SHORTS {
-                moves |= short.exit(after, -2 * buy - toll, EXIT_SHORT);
-            }
-            record(bar, moves);
+    for (bar, (buy, sell)) in problem.bars().enumerate().rev() {
+        let mut moves = flat.enter(long, -2 * buy, ENTER_LONG);
+        if SHORTS {
+            moves |= flat.enter(short, 2 * sell, ENTER_SHORT);
         }
-        if GAP {
-            window[slot] = flat;
-            slot = if slot + 1 < window.len() { slot + 1 } else { 0 };
+        let after = window
+            .get_mut(slot)
+            .map_or(flat, |ahead| replace(ahead, flat));
+        slot = if slot + 1 < window.len() { slot + 1 } else { 0 };
+        moves |= long.exit(after, 2 * sell - toll, EXIT_LONG);
+        if SHORTS {
+            moves |= short.exit(after, -2 * buy - toll, EXIT_SHORT);
         }
+        record(bar, moves);
         // It takes several trades, a gap apart, to get here again.
         if flat.value > SPAN {
             banked += i128::from(SPAN);
@@ -160,6 +153,16 @@ pub struct Plan {
 }
 
 impl Plan {
+    #[inline(never)]
+    pub fn emit(self, emit: Sink) {
+        self.for_each(|trade| emit(&[trade]));
+    }
+
+    /// The bar before which a trade must exit, if `next` follows it.
+    pub fn room_before(&self, next: Option<Trade>) -> usize {
+        next.map_or(self.moves.len(), |next| next.entry + 1 - self.gap)
+    }
+
     fn first_with(&self, from: usize, actions: u8) -> Option<usize> {
         let mut moves = self.moves.get(from..)?.iter();
         Some(from + moves.position(|best| best & actions != 0)?)
@@ -169,6 +172,7 @@ impl Plan {
 impl Iterator for Plan {
     type Item = Trade;
 
+    #[inline(never)]
     fn next(&mut self) -> Option<Trade> {
         let entry = self.first_with(self.bar, ENTER_LONG | ENTER_SHORT)?;
         // Where both are marked, the short was tried second and beat the long.

@@ -1,0 +1,184 @@
+//! The bars of a block after which one side holds its unit, as bits.
+//!
+//! The lanes run the clamp and keep two bits a bar, which tell an exit, a better entry, an
+//! entry that ties with the cost, and a bar that does nothing. Two facts then have to spread
+//! along the bars, and each spreads as a carry does in an addition, 64 bars at a time.
+//!
+//! Forwards, from each exit until the cost moves again: a tie there is no push. Backwards,
+//! from each exit to the push before it: the unit is held there.
+//!
+//! ```text
+//! bar    entry  .  tie  .  exit  tie  exit  .  entry
+//! push     1    0   1   0   1     0    1    0    1
+//! held     0    0   1   1   1     1    0    0    0
+//! ```
+
+use super::lanes::{self, BLOCK, Lanes, Reader};
+use crate::arch::{Backend, Isa, Kernel, Price, Vector, Wide};
+use crate::market::{Costs, Market};
+use std::mem::take;
+
+pub const WORD: usize = u64::BITS as usize;
+const WORDS: usize = BLOCK / WORD;
+
+#[derive(Clone)]
+pub struct Held {
+    /// Bit `i` of word `w` is bar `64 w + i`. Bars from the last push on are clear.
+    pub words: [u64; WORDS],
+    /// Whether the first push is an exit, so that a unit is held coming in.
+    pub coming_in: bool,
+    /// The bar of the last push, and whether it is an exit.
+    pub last: Option<(usize, bool)>,
+}
+
+impl Held {
+    pub const NEVER: Self = Self {
+        words: [0; WORDS],
+        coming_in: false,
+        last: None,
+    };
+
+    /// Reads a block, given the cost before it and whether the last push was an exit.
+    #[inline(always)]
+    pub fn find<C: Costs>(&mut self, block: &Market<C>, short: bool, cost: C::Price, exited: bool) {
+        let marks = &mut [Marks::default(); 2 * WORDS];
+        if C::SHORTS && short {
+            lanes::read(block, &mut Recorder::<_, true> { marks, cost });
+        } else {
+            lanes::read(block, &mut Recorder::<_, false> { marks, cost });
+        }
+        self.spread(block.backend, marks, block.len(), exited);
+    }
+
+    #[inline(never)]
+    fn spread(
+        &mut self,
+        backend: Backend,
+        marks: &mut [Marks; 2 * WORDS],
+        len: usize,
+        mut exited: bool,
+    ) {
+        let words = &mut self.words[..len.div_ceil(WORD)];
+        let pairs = &mut marks.as_chunks_mut::<2>().0[..words.len()];
+        let join = |[early, late]: [Marks; 2]| {
+            let join = |early, late| u64::from(late) << 32 | u64::from(early);
+            (
+                join(early.unmoved, late.unmoved),
+                join(early.as_good, late.as_good),
+            )
+        };
+        // `words` holds the pushes at first.
+        let mut exits = [0; WORDS];
+        let exits = &mut exits[..words.len()];
+        for ((&mut pair, pushes), exits) in pairs.iter_mut().zip(&mut *words).zip(&mut *exits) {
+            let (unmoved, as_good) = join(pair);
+            *exits = !unmoved & !as_good;
+            let after_exit = carries(*exits, unmoved, &mut exited);
+            *pushes = !unmoved | as_good & !after_exit;
+        }
+        // The padding may hold entries, but no exit.
+        words[words.len() - 1] &= u64::MAX >> (len.wrapping_neg() % WORD);
+        self.last = words.iter().rposition(|&pushes| pushes != 0).map(|at| {
+            let bit = words[at].ilog2() as usize;
+            (WORD * at + bit, exits[at] >> bit & 1 == 1)
+        });
+
+        // A carry runs towards higher bits, so to run back in time it needs them reversed.
+        reverse(backend, words);
+        reverse(backend, exits);
+        self.coming_in = false;
+        for (word, &exits) in words.iter_mut().zip(&*exits).rev() {
+            *word = carries(exits, !*word, &mut self.coming_in);
+        }
+        reverse(backend, words);
+    }
+}
+
+/// The bits that a carry reaches, when it comes from `starts` and runs on through `passes`.
+#[inline(always)]
+fn carries(starts: u64, passes: u64, carry: &mut bool) -> u64 {
+    let sum;
+    (sum, *carry) = (starts | passes).carrying_add(starts, *carry);
+    sum ^ passes
+}
+
+/// Reverses the bits of each word, which the compiler does with the back end's shuffles.
+#[inline(never)]
+fn reverse(backend: Backend, words: &mut [u64]) {
+    backend.run(Reverse(words));
+}
+
+struct Reverse<'a>(&'a mut [u64]);
+
+impl Kernel for Reverse<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        for word in self.0 {
+            *word = word.reverse_bits();
+        }
+    }
+}
+
+/// A bit for each bar of two steps.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Marks {
+    /// The bar left the cost as it was.
+    unmoved: u32,
+    /// Its price to enter at was as good as the cost, or better.
+    as_good: u32,
+}
+
+struct Recorder<'a, P, const SHORT: bool> {
+    /// Those yet to be recorded.
+    marks: &'a mut [Marks],
+    cost: P,
+}
+
+impl<C: Costs, const SHORT: bool> Reader<C> for Recorder<'_, C::Price, SHORT> {
+    #[inline(always)]
+    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>) {
+        let (mut cost, costs) = (lanes.starts(self.cost), lanes.market.costs);
+        let none = Wide::<I, C::Price>::splat(Price::from_bits(0));
+        let low_half = Wide::<I, C::Price>::splat(Price::from_bits(0xffff));
+        let (width, pairs) = (Wide::<I, C::Price>::WIDTH, lanes.steps / 2);
+        let marks;
+        (marks, self.marks) = take(&mut self.marks).split_at_mut(width * pairs);
+
+        let mut early = [none; 2];
+        for step in 0..lanes.steps {
+            let (mut unmoved, mut as_good) = (none, none);
+            lanes.step(
+                step,
+                #[inline(always)]
+                |bid, ask| {
+                    let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
+                    // The operands are ordered so that NaN changes nothing.
+                    let (enters, next) = if SHORT {
+                        (sell.max(cost).equal(sell), buy.min(sell.max(cost)))
+                    } else {
+                        (buy.min(cost).equal(buy), sell.max(buy.min(cost)))
+                    };
+                    unmoved = unmoved.shift_in(next.equal(cost));
+                    as_good = as_good.shift_in(enters);
+                    cost = next;
+                },
+            );
+            if step % 2 == 0 {
+                early = [unmoved.and(low_half), as_good.and(low_half)];
+                continue;
+            }
+            let unmoved = unmoved.and_not(low_half).or(early[0]);
+            let as_good = as_good.and_not(low_half).or(early[1]);
+            for lane in 0..width {
+                marks[lane * pairs + step / 2] = Marks {
+                    unmoved: unmoved.lane(lane).to_bits() as u32,
+                    as_good: as_good.lane(lane).to_bits() as u32,
+                };
+            }
+        }
+        self.cost = cost.lane(width - 1);
+    }
+}

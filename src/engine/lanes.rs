@@ -1,0 +1,170 @@
+//! Runs a serial loop on vectors, by giving each lane its own stretch of the series.
+//!
+//! With four lanes, the first has the first quarter of a block, and so on. The last bars
+//! are padded with repeats of the very last, which move no cost and change no profit.
+
+use super::seam;
+use crate::arch::{Isa, Kernel, MAX_WIDTH, Vector, Wide, prefetch};
+use crate::market::{Costs, Market};
+use std::array;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// Up to this many bars, setting up lanes costs more than they save.
+pub const FEW: usize = 48;
+
+const CACHE_LINE: usize = 64;
+
+/// The bars that a lane takes in one step: as many as `Vector::shift_in` collects.
+pub const STEP: usize = 16;
+
+/// Bars that give each lane an even number of steps, on every back end.
+const GROUP: usize = 2 * STEP * MAX_WIDTH;
+
+/// The most bars read at once. It keeps sums short, and as it is no power of two the
+/// lanes read from different cache sets.
+pub const BLOCK: usize = 63 * GROUP;
+
+/// The blocks of a series of `len` bars.
+pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len.div_ceil(BLOCK)).map(move |block| block * BLOCK..len.min((block + 1) * BLOCK))
+}
+
+/// A loop that takes stretches of bars in time order, some side by side.
+pub trait Reader<C: Costs> {
+    /// Whether it is ever given a bid and an ask that differ.
+    const TWO_ARRAYS: bool = true;
+
+    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>);
+}
+
+/// Gives all of `market` to `reader`.
+#[inline(always)]
+pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
+    let ask = (!market.is_one_array()).then_some(market.ask);
+    in_groups(market.bid, ask, &mut |bid, ask| {
+        market.backend.run(Read(
+            &Market {
+                bid,
+                ask,
+                ..*market
+            },
+            reader,
+        ));
+    });
+}
+
+#[inline(never)]
+fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: &mut dyn FnMut(&[P], &[P])) {
+    let whole = bid.len() - bid.len() % GROUP;
+    for block in blocks(whole) {
+        read(&bid[block.clone()], &ask.unwrap_or(bid)[block]);
+    }
+    if whole < bid.len() {
+        padded(&bid[whole..], &mut |bid| match ask {
+            None => read(bid, bid),
+            Some(ask) => padded(&ask[whole..], &mut |ask| read(bid, ask)),
+        });
+    }
+}
+
+#[inline(never)]
+fn padded<P: Copy>(prices: &[P], read: &mut dyn FnMut(&[P])) {
+    let mut group = [prices[prices.len() - 1]; GROUP];
+    group[..prices.len()].copy_from_slice(prices);
+    read(&group);
+}
+
+struct Read<'a, C: Costs, R>(&'a Market<'a, C>, &'a mut R);
+
+impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        if !R::TWO_ARRAYS || self.0.is_one_array() {
+            self.1.read(&Lanes::<I, C, true>::new(self.0));
+        } else {
+            self.1.read(&Lanes::<I, C, false>::new(self.0));
+        }
+    }
+}
+
+/// A lane's stretch, as steps of fours.
+type Stretch<'a, P> = &'a [[[P; 4]; STEP / 4]];
+
+/// Bars cut into a stretch for each lane. With `ONE_ARRAY`, each price is loaded once.
+pub struct Lanes<'a, I, C: Costs, const ONE_ARRAY: bool> {
+    pub market: &'a Market<'a, C>,
+    /// The steps in a stretch.
+    pub steps: usize,
+    bids: [Stretch<'a, C::Price>; MAX_WIDTH],
+    asks: [Stretch<'a, C::Price>; MAX_WIDTH],
+    isa: PhantomData<I>,
+}
+
+impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
+    pub const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
+
+    #[inline(always)]
+    fn new(market: &'a Market<'a, C>) -> Self {
+        let steps = market.len() / (STEP * Self::WIDTH);
+        let ask = if ONE_ARRAY { market.bid } else { market.ask };
+        Self {
+            market,
+            steps,
+            bids: Self::cut(market.bid, steps),
+            asks: Self::cut(ask, steps),
+            isa: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn cut(prices: &'a [C::Price], steps: usize) -> [Stretch<'a, C::Price>; MAX_WIDTH] {
+        let mut rest = prices.as_chunks().0.as_chunks().0;
+        let mut stretches = [&rest[..steps]; MAX_WIDTH];
+        for stretch in &mut stretches[..Self::WIDTH] {
+            (*stretch, rest) = rest.split_at(steps);
+        }
+        stretches
+    }
+
+    /// The cost that each lane starts with, if the first starts with `cost`.
+    #[inline(always)]
+    pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
+        Vector::load(&starts(self.market, Self::WIDTH, cost))
+    }
+
+    /// Calls `visit(bid, ask)` for each of the `STEP` bars of one step.
+    #[inline(always)]
+    pub fn step(&self, step: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
+        // The next block is fetched meanwhile, so that whatever reads it first need not wait.
+        let per_line = CACHE_LINE / size_of::<C::Price>();
+        for line in 0..STEP * Self::WIDTH / per_line {
+            let ahead = BLOCK + step * STEP * Self::WIDTH + line * per_line;
+            prefetch(self.market.bid, ahead);
+            if !ONE_ARRAY {
+                prefetch(self.market.ask, ahead);
+            }
+        }
+        for at in 0..STEP / 4 {
+            let bid =
+                Wide::<I, C::Price>::transpose(&array::from_fn(|lane| &self.bids[lane][step][at]));
+            let ask =
+                Wide::<I, C::Price>::transpose(&array::from_fn(|lane| &self.asks[lane][step][at]));
+            for bar in 0..4 {
+                visit(bid[bar], ask[bar]);
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn starts<C: Costs>(market: &Market<C>, lanes: usize, cost: C::Price) -> [C::Price; MAX_WIDTH] {
+    let (mut costs, len) = ([cost; MAX_WIDTH], market.len() / lanes);
+    for lane in 1..lanes {
+        let before = market.slice((lane - 1) * len..lane * len);
+        costs[lane] = seam::cost_after(&before, costs[lane - 1]);
+    }
+    costs
+}

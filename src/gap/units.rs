@@ -1,0 +1,215 @@
+//! Buy and sell prices as whole numbers of some unit.
+//!
+//! For doubles, the unit is a tiny share of the prices that trades can gain on. Those lie
+//! between the lowest ask and the highest bid that the best plan without a gap deals at.
+//! Any other price is moved to that range, with a missing ask at its top and a missing bid
+//! at its bottom. No trade gains by that, and a wild price cannot coarsen the unit.
+
+use crate::Error;
+use crate::arch::Price;
+use crate::engine::trades::{self, Side};
+use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
+use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee};
+use std::f64::consts::LN_2;
+
+/// No price is more than `2^LEVEL_BITS` units from zero. That leaves room in an
+/// `i64` for the sums that `sweep` forms.
+const LEVEL_BITS: i32 = 58;
+
+/// No trade gains more units than this, so no fee need be larger.
+pub const MAX_GAIN: i64 = 2 << LEVEL_BITS;
+
+pub trait InUnits: Costs {
+    type Units: Units<Self>;
+
+    fn units(market: &Market<Self>, shorts: bool) -> Self::Units;
+}
+
+pub trait Units<C: Costs>: Copy {
+    /// Without the fee of a round trip.
+    fn buy_and_sell(&self, bid: C::Price, ask: C::Price) -> (i64, i64);
+    /// The cost of a round trip, at most `MAX_GAIN`.
+    fn fee(&self) -> i64;
+    /// What rounding may add to a trade. A trade is made only if it adds more.
+    fn margin(&self) -> i64;
+    /// A total of units as the caller's number, or [`Error::Overflow`].
+    fn profit(&self, units: i128) -> Result<C::Profit, Error>;
+}
+
+/// Whole ticks are their own units.
+impl InUnits for TickFee {
+    type Units = Self;
+
+    fn units(market: &Market<Self>, _shorts: bool) -> Self {
+        market.costs
+    }
+}
+
+impl Units<Self> for TickFee {
+    #[inline(always)]
+    fn buy_and_sell(&self, bid: u32, _ask: u32) -> (i64, i64) {
+        (bid.into(), bid.into())
+    }
+
+    fn fee(&self) -> i64 {
+        self.0.into()
+    }
+
+    fn margin(&self) -> i64 {
+        0
+    }
+
+    fn profit(&self, units: i128) -> Result<u64, Error> {
+        <Self as Costs>::profit(units.unsigned_abs())
+    }
+}
+
+/// The range of the prices that trades can gain on. Any one price will do if there are none.
+fn useful<C: Costs<Price = f64>>(market: &Market<C>, shorts: bool) -> Extent<f64> {
+    let mut range = Extent::EMPTY;
+    let sides = &mut Side::both()[..1 + usize::from(shorts)];
+    trades::all(market, sides, &mut |trades| {
+        for &trade in trades {
+            let (bid, ask) = market.dealt(trade);
+            range = range.with(ask, bid);
+        }
+    });
+    if range.low > range.high {
+        return range.with(1.0, 1.0);
+    }
+    range
+}
+
+#[inline(always)]
+fn within(Extent { low, high }: Extent<f64>, bid: f64, ask: f64) -> (f64, f64) {
+    (bid.higher(low).lower(high), ask.lower(high).higher(low))
+}
+
+/// Doubles in fixed point. The unit is a power of two, under 2^-56 of the largest useful
+/// |price|. What does not convert exactly is rounded against the trader.
+#[derive(Clone, Copy)]
+pub struct FixedPoint {
+    range: Extent<f64>,
+    /// Units per 1.0, as two factors, since their product may not be a double.
+    scale: [f64; 2],
+    fees: Fees,
+}
+
+impl InUnits for Fees {
+    type Units = FixedPoint;
+
+    fn units(market: &Market<Self>, shorts: bool) -> FixedPoint {
+        let range = useful(market, shorts);
+        let shift = LEVEL_BITS - 1 - split(range.high.max(-range.low)).1;
+        FixedPoint {
+            range,
+            scale: [power_of_two(shift / 2), power_of_two(shift - shift / 2)],
+            fees: market.costs,
+        }
+    }
+}
+
+impl FixedPoint {
+    #[inline(always)]
+    fn scaled(&self, amount: f64) -> f64 {
+        amount * self.scale[0] * self.scale[1]
+    }
+
+    /// What a price is bought for.
+    #[inline(always)]
+    fn charged(&self, price: f64) -> i64 {
+        let units = self.scaled(price);
+        round_up(units) + (units.abs() * self.fees.rate) as i64
+    }
+}
+
+#[inline(always)]
+fn round_up(units: f64) -> i64 {
+    units as i64 + i64::from((units as i64 as f64) < units)
+}
+
+impl Units<Fees> for FixedPoint {
+    #[inline(always)]
+    fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
+        let (bid, ask) = within(self.range, bid, ask);
+        (self.charged(ask), -self.charged(-bid))
+    }
+
+    fn fee(&self) -> i64 {
+        round_up(self.scaled(self.fees.fee).min(MAX_GAIN as f64))
+    }
+
+    /// As in `Fees`, for two prices and a fee that are as large as they can be.
+    fn margin(&self) -> i64 {
+        let cap = self.scaled(self.fees.cap.max(0.125));
+        (2.0 * MARGIN * MAX_GAIN as f64).min(cap) as i64
+    }
+
+    fn profit(&self, units: i128) -> Result<f64, Error> {
+        let profit = units as f64 / self.scale[0];
+        // Before the last division, since a host that rounds downwards never reaches infinity.
+        let fits = profit < f64::MAX && profit <= f64::MAX * self.scale[1];
+        fits.then(|| profit / self.scale[1]).ok_or(Error::Overflow)
+    }
+}
+
+/// Compounding, as plain trading on logarithms, where the markup is a fixed fee.
+#[derive(Clone, Copy)]
+pub struct Logarithms {
+    range: Extent<f64>,
+    /// Units per 1.0 of logarithm: as many as the range allows.
+    scale: f64,
+    /// Units per doubling of the price.
+    octave: i64,
+    lowest_exponent: i32,
+    fee: f64,
+}
+
+impl InUnits for Compounding {
+    type Units = Logarithms;
+
+    fn units(market: &Market<Self>, shorts: bool) -> Logarithms {
+        let range = useful(market, shorts);
+        let lowest_exponent = split(range.low).1;
+        let octaves = (split(range.high).1 - lowest_exponent + 1).unsigned_abs();
+        let scale = power_of_two(LEVEL_BITS - octaves.next_power_of_two().ilog2() as i32);
+        Logarithms {
+            range,
+            scale,
+            octave: (LN_2 * scale) as i64,
+            lowest_exponent,
+            fee: ln(market.costs.markup),
+        }
+    }
+}
+
+impl Logarithms {
+    #[inline(always)]
+    fn level(&self, price: f64) -> i64 {
+        let (mantissa, exponent) = split(price);
+        i64::from(exponent - self.lowest_exponent) * self.octave
+            + (ln_near_one(mantissa) * self.scale) as i64
+    }
+}
+
+impl Units<Compounding> for Logarithms {
+    #[inline(always)]
+    fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
+        let (bid, ask) = within(self.range, bid, ask);
+        let sell = self.level(bid);
+        (if ask == bid { sell } else { self.level(ask) }, sell)
+    }
+
+    fn fee(&self) -> i64 {
+        ((self.fee * self.scale) as i64).min(MAX_GAIN)
+    }
+
+    /// The logarithms round, and so does each octave that the fee spans.
+    fn margin(&self) -> i64 {
+        ((2.0 * MARGIN * self.scale + 4.0) * (1.0 + self.fee)) as i64
+    }
+
+    fn profit(&self, units: i128) -> Result<f64, Error> {
+        Ok(units as f64 / self.scale)
+    }
+}

@@ -1,0 +1,138 @@
+//! What a unit costs to buy and pays to sell on each bar.
+//!
+//! A market has a *bid* and an *ask* for each bar, which may be the same array. Its
+//! [`Costs`] turn the ask into a *buy price* and the bid into a *sell price*, so that a
+//! trade gains exactly when it sells above what it buys for. Number types, fees and
+//! compounding differ only here.
+
+mod compounding;
+mod extent;
+mod fees;
+pub mod logarithm;
+mod tick_fee;
+
+pub use compounding::Compounding;
+pub use extent::Extent;
+pub use fees::{Fees, MARGIN};
+pub use tick_fee::TickFee;
+
+use crate::arch::{Backend, Isa, Portable, Price, Vector, Wide};
+use crate::{Error, Trade};
+use std::ops::Range;
+
+/// How prices are paid for, and how their gains add up.
+///
+/// A higher price never gives a lower `buy` or `sell`, a price never sells for more
+/// than it is bought for, and NaN stays NaN.
+pub trait Costs: Copy {
+    type Price: Price;
+    type Profit;
+    /// A running total of trades.
+    type Ledger: Copy + Default;
+    /// The profit is sure to fit its type while the bid less the ask of each trade
+    /// adds up to no more than this.
+    const ROOM: f64;
+    /// Whether the rules let these costs come with shorts.
+    const SHORTS: bool = true;
+    /// Whether the bid and the ask can be two arrays.
+    const QUOTED: bool = true;
+
+    fn buy<I: Isa>(&self, ask: Wide<I, Self::Price>) -> Wide<I, Self::Price>;
+    fn sell<I: Isa>(&self, bid: Wide<I, Self::Price>) -> Wide<I, Self::Price>;
+
+    /// Refuses bad prices. Otherwise, every trade that gains deals within the extent.
+    fn check(market: &Market<Self>) -> Result<Extent<f64>, Error>;
+
+    /// A number that orders trades by their gain, for a `sell` above `buy`.
+    fn rank(sell: Self::Price, buy: Self::Price) -> u64;
+
+    /// Adds a trade that gains.
+    fn book(&self, ledger: &mut Self::Ledger, bid: Self::Price, ask: Self::Price);
+    /// The total, or [`Error::Overflow`].
+    fn profit(ledger: Self::Ledger) -> Result<Self::Profit, Error>;
+
+    #[inline(always)]
+    fn buy_one(&self, ask: Self::Price) -> Self::Price {
+        self.buy::<Portable>(Vector::splat(ask)).lane(0)
+    }
+
+    #[inline(always)]
+    fn sell_one(&self, bid: Self::Price) -> Self::Price {
+        self.sell::<Portable>(Vector::splat(bid)).lane(0)
+    }
+}
+
+/// The total of some trades on doubles, in two parts whose meaning is up to the costs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ledger {
+    banked: f64,
+    running: f64,
+}
+
+/// The bid and the ask are equally long.
+#[derive(Clone, Copy)]
+pub struct Market<'a, C: Costs> {
+    pub bid: &'a [C::Price],
+    pub ask: &'a [C::Price],
+    pub costs: C,
+    /// The instructions to read it with.
+    pub backend: Backend,
+}
+
+impl<'a, C: Costs> Market<'a, C> {
+    pub fn new(
+        backend: Backend,
+        bid: &'a [C::Price],
+        ask: &'a [C::Price],
+        costs: C,
+    ) -> Result<Self, Error> {
+        if bid.len() != ask.len() {
+            return Err(Error::UnequalLengths);
+        }
+        Ok(Self {
+            bid,
+            ask,
+            costs,
+            backend,
+        })
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.bid.len()
+    }
+
+    #[inline(always)]
+    pub fn is_one_array(&self) -> bool {
+        !C::QUOTED || self.bid.as_ptr() == self.ask.as_ptr()
+    }
+
+    #[inline(always)]
+    pub fn slice(&self, bars: Range<usize>) -> Self {
+        Self {
+            bid: &self.bid[bars.clone()],
+            ask: &self.ask[bars],
+            ..*self
+        }
+    }
+
+    /// Adds trades of this market to a ledger.
+    #[inline(always)]
+    pub fn book(&self, ledger: &mut C::Ledger, trades: &[Trade]) {
+        let mut total = *ledger;
+        for &trade in trades {
+            let (bid, ask) = self.dealt(trade);
+            self.costs.book(&mut total, bid, ask);
+        }
+        *ledger = total;
+    }
+
+    /// The bid that a trade sells at, and the ask that it buys at.
+    #[inline(always)]
+    pub fn dealt(&self, trade: Trade) -> (C::Price, C::Price) {
+        match trade.side {
+            Trade::SHORT if C::SHORTS => (self.bid[trade.entry], self.ask[trade.exit]),
+            _ => (self.bid[trade.exit], self.ask[trade.entry]),
+        }
+    }
+}

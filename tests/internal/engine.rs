@@ -1,0 +1,327 @@
+//! The engine and the shortcuts, on every back end, against the general solver.
+
+use super::fenced::Fenced;
+use super::support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
+use super::support::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
+use super::{on_doubles, on_ticks};
+use crate::arch::Backend;
+use crate::engine::lanes::BLOCK;
+use crate::gap::units::InUnits;
+use crate::gap::{Problem, search};
+use crate::market::{Compounding, Fees, Market, TickFee};
+use crate::{Error, Trade};
+
+/// Lengths on both sides of the block sizes.
+const LONG: [usize; 7] = [
+    4_096,
+    4_098,
+    8_193,
+    BLOCK - 1,
+    BLOCK,
+    4 * BLOCK + 1,
+    140_000,
+];
+
+fn general<C: InUnits>(
+    [bid, ask]: [&[C::Price]; 2],
+    costs: C,
+    spec: Spec,
+) -> Result<(C::Profit, Vec<Trade>), Error> {
+    let market = Market::new(Backend::best(), bid, ask, costs)?;
+    let (problem, mut trades) = (Problem::new(market, spec.gap, spec.shorts), Vec::new());
+    search::trades(&problem, Some(spec.limit), &mut |more| trades.extend(more))?;
+    Ok((search::profit(&problem, spec.limit)?, trades))
+}
+
+fn general_doubles(prices: &impl Bars, spec: Spec) -> Result<(f64, Vec<Trade>), Error> {
+    let quotes = [prices.bid(), prices.ask()];
+    if spec.compound {
+        general(quotes, Compounding::new(&spec.rules()), spec)
+    } else {
+        general(quotes, Fees::new(&spec.rules()), spec)
+    }
+}
+
+/// With no limit the trades are the same, and with one they are as few and earn as much.
+fn assert_as_good(
+    prices: &impl Bars,
+    spec: Spec,
+    found: (f64, Vec<Trade>),
+    best: &(f64, Vec<Trade>),
+) {
+    assert_eq!(
+        (found.0, found.1.len()),
+        (best.0, best.1.len()),
+        "{spec:?} {prices:?}"
+    );
+    assert_eq!(spec.replay(prices, &found.1), best.0);
+    assert!(
+        spec.limit < usize::MAX || found.1 == best.1,
+        "{spec:?} {prices:?}"
+    );
+}
+
+fn check_ticks(prices: &[u32], spec: Spec) {
+    let (profit, trades) = general([prices; 2], TickFee(spec.fee as u32), spec).unwrap();
+    let (best, doubles) = ((profit as f64, trades), as_doubles(prices));
+    for backend in Backend::all() {
+        let (profit, trades) = on_ticks(backend, prices, spec);
+        assert_as_good(&doubles, spec, (profit as f64, trades), &best);
+    }
+}
+
+fn check_whole_numbers(prices: &impl Bars, spec: Spec) {
+    let best = general_doubles(prices, spec).unwrap();
+    for backend in Backend::all() {
+        assert_as_good(
+            prices,
+            spec,
+            on_doubles(backend, prices, spec).unwrap(),
+            &best,
+        );
+    }
+}
+
+fn check_doubles(prices: &impl Bars, spec: Spec) {
+    let (expected, largest) = (general_doubles(prices, spec), prices.largest());
+    let size = if spec.compound { 1.0 } else { largest };
+    let mut plans = Vec::new();
+    for backend in Backend::all() {
+        match (on_doubles(backend, prices, spec), &expected) {
+            (Ok((found, trades)), Ok((profit, _))) => {
+                let close = |x: f64| (x - profit).abs() <= 1e-10 * profit.max(size) + 1e-321;
+                assert!(
+                    close(found),
+                    "{found} for {profit}: {backend:?} {spec:?} {prices:?}"
+                );
+                assert!(
+                    largest > 1e300 || close(spec.replay(prices, &trades)),
+                    "{spec:?} {prices:?}"
+                );
+                plans.push(trades);
+            }
+            (found, expected) => assert_eq!(
+                (found, expected),
+                (Err(Error::Overflow), &Err(Error::Overflow))
+            ),
+        }
+    }
+    assert!(
+        plans.iter().all(|plan| *plan == plans[0]),
+        "{spec:?} {prices:?}"
+    );
+}
+
+fn both_sides(spec: Spec) -> [Spec; 2] {
+    [
+        spec,
+        Spec {
+            shorts: true,
+            ..spec
+        },
+    ]
+}
+
+fn tick_specs() -> impl Iterator<Item = Spec> {
+    let fees = [0.0, 1.0, 3.0, 90.0, 2_147_483_648.0, 4_294_967_294.0];
+    let limits = [usize::MAX, 1, 2, 3, 4, 5, 40];
+    limits
+        .into_iter()
+        .flat_map(move |limit| fees.map(|fee| Spec { limit, fee, ..FREE }))
+}
+
+fn double_specs() -> impl Iterator<Item = Spec> {
+    let costs = [
+        (0.0, 0.0),
+        (0.25, 0.0),
+        (0.0, 0.001),
+        (0.02, 0.3),
+        (1e300, 0.0),
+    ];
+    let limits = [usize::MAX, 1, 2, 7];
+    limits.into_iter().flat_map(move |limit| {
+        costs.map(|(fee, rate)| Spec {
+            limit,
+            fee,
+            rate,
+            ..FREE
+        })
+    })
+}
+
+#[test]
+fn ticks_of_every_length_beside_an_unreadable_page() {
+    let (mut random, mut memory) = (Random(8), Fenced::new());
+    for len in 0..=300 {
+        for spec in tick_specs() {
+            let spec = random.pick(&both_sides(spec));
+            memory.at_both_ends(&random.ticks(len), 0, |prices| check_ticks(prices, spec));
+        }
+    }
+}
+
+#[test]
+fn doubles_of_every_length_beside_an_unreadable_page() {
+    let (mut random, mut memory) = (Random(9), Fenced::new());
+    for len in 0..=300 {
+        for spec in double_specs() {
+            let spec = random.pick(&both_sides(spec));
+            memory.at_both_ends(&random.doubles(len, false), 0, |bid| {
+                check_doubles(&Quotes { bid, ask: bid }, spec);
+            });
+            let quotes = random.any_quotes(len);
+            memory.at_both_ends(&quotes.ask, 0, |ask| {
+                check_doubles(
+                    &Quotes {
+                        bid: quotes.bid(),
+                        ask,
+                    },
+                    spec,
+                );
+            });
+        }
+    }
+}
+
+#[test]
+fn series_of_several_blocks() {
+    let mut random = Random(10);
+    for (spec, len) in tick_specs().zip(LONG.into_iter().chain([100_000]).cycle()) {
+        check_ticks(&random.ticks(len), random.pick(&both_sides(spec)));
+    }
+    for (spec, len) in double_specs().zip(LONG.into_iter().cycle()) {
+        let spec = random.pick(&both_sides(spec));
+        check_doubles(&random.doubles(len, false), spec);
+        check_doubles(&random.any_quotes(len), spec);
+    }
+    for len in LONG {
+        let rate = random.pick(&[0.0, 0.001, 0.3]);
+        let spec = Spec {
+            compound: true,
+            rate,
+            ..FREE
+        };
+        check_doubles(&random.doubles(len, true), spec);
+        check_doubles(&random.any_quotes(len), spec);
+    }
+}
+
+/// 135 bars have seams between lanes, between words and before the padding.
+#[test]
+fn an_odd_value_on_every_bar() {
+    let mut random = Random(11);
+    for bar in 0..135 {
+        for spec in tick_specs().take(12) {
+            let mut prices = random.ticks(135);
+            prices[bar] = random.pick(&EDGE_TICKS);
+            check_ticks(&prices, spec);
+        }
+        for spec in double_specs().take(5) {
+            let mut prices: Vec<f64> = (0..135).map(|_| random.below(9) as f64).collect();
+            for odd in [f64::NAN, random.pick(&EDGE_DOUBLES)] {
+                prices[bar] = odd;
+                check_doubles(&prices, spec);
+            }
+            for infinity in [f64::INFINITY, f64::NEG_INFINITY] {
+                prices[bar] = infinity;
+                for backend in Backend::all() {
+                    assert_eq!(
+                        on_doubles(backend, &prices, spec),
+                        Err(Error::InfinitePrice)
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_position_is_held_across_whole_blocks_of_missing_bars() {
+    let mut prices = vec![f64::NAN; 200_000];
+    (prices[3], prices[199_990]) = (1.0, 4.0);
+    for backend in Backend::all() {
+        for fee in [0.0, 1.0] {
+            let found = on_doubles(backend, &prices, Spec { fee, ..FREE });
+            assert_eq!(
+                found,
+                Ok((
+                    3.0 - fee,
+                    vec![Trade {
+                        entry: 3,
+                        exit: 199_990,
+                        side: 1
+                    }]
+                ))
+            );
+        }
+    }
+}
+
+/// Series long enough that the stack drops swings as it goes, many of them tied.
+#[test]
+fn limits_among_thousands_of_runs() {
+    let mut random = Random(18);
+    for _ in 0..300 {
+        let limit = 2 + random.below(400);
+        let fee = random.pick(&[0.0, 1.0]);
+        let spec = random.pick(&both_sides(Spec { limit, fee, ..FREE }));
+        check_ticks(&random.ticks(5_000), spec);
+    }
+}
+
+/// Few distinct prices put ties on every seam, and a calm spell keeps costs from meeting.
+#[test]
+fn whole_quotes_with_ties_at_the_seams_and_lanes_that_never_meet() {
+    let mut random = Random(19);
+    for case in 0..1_200 {
+        let len = match case % 60 {
+            0 => 2 * BLOCK + random.below(600),
+            _ => random.pick(&[256, 512, 1_024, 2_048]) + random.below(3) - 1,
+        };
+        let range = random.pick(&[0, 1, 2, 5]);
+        let spec = Spec {
+            fee: random.pick(&[0, 1, range, range + 1]) as f64,
+            limit: random.pick(&[usize::MAX, usize::MAX, usize::MAX, 1, 3, 30]),
+            shorts: case % 7 < 3,
+            ..FREE
+        };
+        let ticks = if case % 3 == 1 {
+            random.ticks(len)
+        } else {
+            random.calm(len, range)
+        };
+        check_ticks(&ticks, spec);
+        check_whole_numbers(&as_doubles(&ticks), spec);
+        check_whole_numbers(&random.quotes(&ticks), spec);
+    }
+}
+
+#[test]
+fn a_bad_quote_is_found_on_any_bar_and_the_worst_fault_is_named() {
+    let spec = Spec {
+        compound: true,
+        ..FREE
+    };
+    for bar in (0..300).chain([BLOCK - 1, BLOCK, 2 * BLOCK + 6]) {
+        let len = if bar < 300 { 300 } else { 2 * BLOCK + 7 };
+        for (bid, ask, error) in [
+            (3.0, 2.5, Error::CrossedQuote),
+            (0.0, f64::NAN, Error::NonPositivePrice),
+            (f64::NAN, -1.0, Error::NonPositivePrice),
+            (1.0, f64::INFINITY, Error::InfinitePrice),
+            (f64::NEG_INFINITY, 2.0, Error::InfinitePrice),
+        ] {
+            let mut quotes = Quotes {
+                bid: vec![1.0; len],
+                ask: vec![2.0; len],
+            };
+            if error != Error::CrossedQuote {
+                quotes.bid[0] = 3.0;
+            }
+            (quotes.bid[bar], quotes.ask[bar]) = (bid, ask);
+            for backend in Backend::all() {
+                assert_eq!(on_doubles(backend, &quotes, spec), Err(error));
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Doubles against the exact answers of their ticks: decimal ties, wild prices, large numbers.
+
+mod support;
+
+use max_profit::{Trade, profit_bid_ask, profit_u32, trades_bid_ask, trades_u32};
+use support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
+use support::random::Random;
+
+fn answer(prices: &impl Bars, spec: Spec) -> (f64, Vec<Trade>) {
+    let (bid, ask, rules) = (prices.bid(), prices.ask(), spec.rules());
+    (
+        profit_bid_ask(bid, ask, &rules).unwrap(),
+        trades_bid_ask(bid, ask, &rules).unwrap(),
+    )
+}
+
+/// Short series take the plain loop, and long ones the lanes.
+fn lengths(cases: usize) -> impl Iterator<Item = usize> {
+    (0..cases).map(|case| [2 + case % 12, 30, 300][case % 3])
+}
+
+#[test]
+fn answers_that_rounding_could_spoil() {
+    let gives = |prices: &[f64], spec: Spec, expected: (f64, usize)| {
+        // A flat end takes the same series to the lanes.
+        for len in [prices.len(), 500] {
+            let mut prices = prices.to_vec();
+            prices.resize(len, prices[prices.len() - 1]);
+            let (profit, trades) = answer(&prices, spec);
+            assert_eq!((profit, trades.len()), expected, "{spec:?} {prices:?}");
+        }
+    };
+    for gap in [0, 2] {
+        gives(
+            &[100.00, 100.01],
+            Spec {
+                fee: 0.01,
+                gap,
+                ..FREE
+            },
+            (0.0, 0),
+        );
+        gives(
+            &[1e18, 63.0, 65.0, 63.0, 65.0, 63.0, 65.0],
+            Spec {
+                fee: 3.0,
+                gap,
+                ..FREE
+            },
+            (0.0, 0),
+        );
+    }
+    gives(
+        &[1e17, 7.0, 1.0, 5.0, 3.0, 6.0, 4.0, f64::NAN],
+        FREE,
+        (7.0, 2),
+    );
+    gives(
+        &[1e18, 7.0, 1.0, 5.0, 3.0, 6.0, 4.0],
+        Spec { limit: 2, ..FREE },
+        (7.0, 2),
+    );
+}
+
+#[test]
+fn a_walk_in_cents_trades_as_its_ticks() {
+    let (mut random, mut price) = (Random(24), 10_000);
+    let step = |_| {
+        price = price + random.below(5) as u32 - 2;
+        price
+    };
+    let ticks: Vec<u32> = (0..100_000).map(step).collect();
+    let dollars: Vec<f64> = ticks.iter().map(|&tick| f64::from(tick) / 100.0).collect();
+    let trades = trades_u32(&ticks, &FREE.rules().fee(1.0)).unwrap();
+    assert!(trades.len() > 10_000 && answer(&dollars, Spec { fee: 0.01, ..FREE }).1 == trades);
+}
+
+#[test]
+fn decimals_of_12_digits_trade_as_their_ticks() {
+    let mut random = Random(25);
+    for len in lengths(9_000) {
+        let spec = Spec {
+            limit: usize::MAX,
+            gap: 0,
+            ..random.tick_spec(len)
+        };
+        let shift = random.pick(&[0.0, -3.0, 1e4, 123_456_789.0, 990_000_000_000.0, -999e9]);
+        let per_unit = random.pick(&[10.0, 100.0, 1e5, 1e8, 1e12]);
+        let spec = Spec {
+            fee: random.pick(&[spec.fee, 10.0, 100.0]),
+            ..spec
+        };
+        let ticks = random.ticks(len);
+        let whole = if random.below(2) == 0 {
+            random.quotes(&ticks)
+        } else {
+            as_doubles(&ticks).map(|p| p)
+        };
+        let (profit, trades) = answer(&whole, spec);
+        if whole.bid == as_doubles(&ticks) && whole.ask == whole.bid {
+            assert_eq!(trades_u32(&ticks, &spec.rules()).unwrap(), trades);
+        }
+        let decimals = whole.map(|price| (price + shift) / per_unit);
+        let found = answer(
+            &decimals,
+            Spec {
+                fee: spec.fee / per_unit,
+                ..spec
+            },
+        );
+        assert_eq!(found.1, trades, "{spec:?} {decimals:?}");
+        assert!((found.0 * per_unit - profit).abs() <= 1e-9 * profit.max(shift.abs()));
+        assert_eq!(found.0 == 0.0, trades.is_empty());
+    }
+}
+
+/// At a rate of 0.1, buying at 9 and selling at 11 breaks even. A thousand times a gain is whole.
+#[test]
+fn no_trade_loses_or_breaks_even() {
+    let (mut random, mut made) = (Random(26), 0);
+    for len in lengths(9_000) {
+        let (any, percent) = (random.double_spec(len), random.pick(&[0, 1, 10, 20]));
+        let fee = if any.compound {
+            0
+        } else {
+            random.pick(&[0, 1, 2])
+        };
+        let choices = [9, 11, 18, 22, 99, 101, 2, 3, 4, 6, 10];
+        let ticks: Vec<i64> = (0..len).map(|_| random.pick(&choices)).collect();
+        let prices: Vec<f64> = ticks.iter().map(|&tick| tick as f64 / 10.0).collect();
+        let spec = Spec {
+            fee: fee as f64 / 10.0,
+            rate: percent as f64 / 100.0,
+            ..any
+        };
+        let (profit, trades) = answer(&prices, spec);
+        assert_eq!(profit == 0.0, trades.is_empty(), "{spec:?} {prices:?}");
+        for Trade { entry, exit, side } in trades {
+            let (entry, exit) = (ticks[entry], ticks[exit]);
+            let gain = 100 * (i64::from(side) * (exit - entry) - fee) - percent * (entry + exit);
+            assert!(gain > 0, "{spec:?} {prices:?}");
+            made += 1;
+        }
+    }
+    assert!(made > 10_000);
+}
+
+#[test]
+fn whole_numbers_up_to_2_to_the_53_are_exact() {
+    let mut random = Random(27);
+    for len in lengths(6_000) {
+        let (ticks, spec) = (random.ticks(len), random.tick_spec(len));
+        let shift = random.pick(&[0.0, 1e14, 1.1e15, 2.3e15, 4.6e15, 9e15, -9e15]);
+        let prices: Vec<f64> = ticks.iter().map(|&tick| f64::from(tick) + shift).collect();
+        let (profit, trades) = answer(&prices, spec);
+        assert_eq!(
+            profit,
+            profit_u32(&ticks, &spec.rules()).unwrap() as f64,
+            "{spec:?} {prices:?}"
+        );
+        assert_eq!(
+            trades.len(),
+            trades_u32(&ticks, &spec.rules()).unwrap().len()
+        );
+    }
+}
+
+#[track_caller]
+fn assert_undisturbed(wild: &impl Bars, missing: &impl Bars, spec: Spec) {
+    let (found, expected) = (answer(wild, spec), answer(missing, spec));
+    assert_eq!(found.1, expected.1, "{spec:?} {wild:?}");
+    assert!(
+        (found.0 - expected.0).abs() <= 1e-12 * expected.0,
+        "{spec:?} {wild:?}"
+    );
+}
+
+/// A long plan can deal neither at a huge first price nor at a hugely negative last one.
+#[test]
+fn a_wild_price_that_is_not_dealt_at_changes_nothing() {
+    let mut random = Random(28);
+    for len in lengths(6_000) {
+        let spec = Spec {
+            shorts: false,
+            ..random.double_spec(len)
+        };
+        let (wild, middle) = (
+            random.pick(&[1e17, 1e18, 1e200, f64::MAX]),
+            random.doubles(len, true),
+        );
+        let last = if spec.compound { 1.0 / wild } else { -wild };
+        let around = |first, last| [&[first], &middle[..], &[last]].concat();
+        assert_undisturbed(&around(wild, last), &around(f64::NAN, f64::NAN), spec);
+    }
+}
+
+#[test]
+fn a_huge_ask_or_a_tiny_bid_is_no_quote() {
+    let mut random = Random(29);
+    for len in lengths(6_000) {
+        let (spec, missing) = (
+            random.double_spec(len),
+            random.any_quotes(len).map(|p| p / 100.0),
+        );
+        let ask = random.pick(&[1e9, 1e18, f64::MAX]);
+        let bid = if spec.compound {
+            random.pick(&[1e-9, 5e-324])
+        } else {
+            random.pick(&[0.0, -ask])
+        };
+        let (bid, ask) = (
+            missing.map(|p| p.max(bid)).bid,
+            missing.map(|p| p.min(ask)).ask,
+        );
+        assert_undisturbed(&Quotes { bid, ask }, &missing, spec);
+    }
+}
