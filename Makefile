@@ -68,7 +68,7 @@ run: $(DIST)/profit
 
 $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
 	$(COMPILE) -std=gnu99 -O3 -march=native -c bench/baselines.c -o $(DIST)/baselines.o
-	$(COMPILE) -O2 bench/bench.c bench/harness.c bench/textbook.c $(DIST)/baselines.o -o $@ $(LINK) -lm
+	$(COMPILE) -O2 bench/bench.c bench/calls.c bench/harness.c bench/textbook.c $(DIST)/baselines.o -o $@ $(LINK) -lm
 
 bench: $(DIST)/bench
 	@$<

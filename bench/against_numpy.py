@@ -24,6 +24,10 @@ def ns_per_price(call: Callable[[Prices], float], prices: Prices) -> float:
     return (time.perf_counter_ns() - start) / (repeats * len(prices))
 
 
+def two_digits(figure: float) -> str:
+    return f"{figure:#.2g}".rstrip(".")
+
+
 def main() -> None:
     print(f"NumPy {np.__version__}. Times are ns per price.\n")
     print("| prices | library | NumPy | speed |\n| --: | --: | --: | --: |")
@@ -36,7 +40,8 @@ def main() -> None:
             for _ in range(31)
         ]
         ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
-        print(f"| {length} | {ours:.3f} | {theirs:.3f} | {theirs / ours:.2f}x |")
+        cells = (two_digits(figure) for figure in (ours, theirs, theirs / ours))
+        print(f"| {length} | {' | '.join(cells)}x |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include "baselines.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
@@ -59,16 +60,20 @@ double sum_rises_f64(const double *prices, size_t len) {
     return total;
 }
 
-size_t valleys_and_peaks(const uint32_t *prices, size_t len, max_profit_trade *trades) {
-    size_t count = 0, i = 0;
-    while (i + 1 < len) {
-        while (i + 1 < len && prices[i + 1] <= prices[i]) i++;
-        size_t valley = i;
-        while (i + 1 < len && prices[i + 1] >= prices[i]) i++;
-        if (i > valley) trades[count++] = (max_profit_trade){valley, i, 1};
+#define VALLEYS_AND_PEAKS(name, type)                                           \
+    size_t name(const type *prices, size_t len, max_profit_trade *trades) {     \
+        size_t count = 0, i = 0;                                                \
+        while (i + 1 < len) {                                                   \
+            while (i + 1 < len && prices[i + 1] <= prices[i]) i++;              \
+            size_t valley = i;                                                  \
+            while (i + 1 < len && prices[i + 1] >= prices[i]) i++;              \
+            if (i > valley) trades[count++] = (max_profit_trade){valley, i, 1}; \
+        }                                                                       \
+        return count;                                                           \
     }
-    return count;
-}
+
+VALLEYS_AND_PEAKS(valleys_and_peaks_u32, uint32_t)
+VALLEYS_AND_PEAKS(valleys_and_peaks_f64, double)
 
 /* The inner loop runs downwards, so that its steps are independent and vectorise. */
 static inline uint64_t table(const uint32_t *prices, size_t len, size_t limit,
@@ -90,4 +95,82 @@ uint64_t table_of_trades(const uint32_t *prices, size_t len, size_t limit, int64
     if (limit == 1) return table(prices, len, 1, cash, held);
     if (limit == 2) return table(prices, len, 2, cash, held);
     return table(prices, len, limit, scratch, scratch + limit + 1);
+}
+
+static inline void table_row(size_t limit, double buy, double sell, double fee, int shorts,
+                             const double *restrict rested, double *restrict cash,
+                             double *restrict held, double *restrict owed) {
+    for (size_t k = 1; k <= limit; k++) {
+        double best = MAX(cash[k], held[k] + sell);
+        cash[k] = shorts ? MAX(best, owed[k] - buy) : best;
+    }
+    for (size_t k = 1; k <= limit; k++) {
+        double free = rested ? rested[k - 1] : cash[k - 1];
+        held[k] = MAX(held[k], free - (buy + fee));
+        if (shorts) owed[k] = MAX(owed[k], free + (sell - fee));
+    }
+}
+
+double table_with_rules(const double *prices, size_t len, const max_profit_rules *rules, double *scratch) {
+    const size_t limit = rules->max_trades, gap = rules->min_gap, row = limit + 1;
+    const int shorts = rules->flags & MAX_PROFIT_ALLOW_SHORT, logs = rules->flags & MAX_PROFIT_COMPOUND;
+    const double rate = logs ? 0 : rules->fee_rate;
+    const double fee = logs ? log1p(rules->fee_rate) - log1p(-rules->fee_rate) : rules->fee;
+    double *held = scratch, *owed = held + row, *cash = owed + row, *ring = cash + row;
+    for (size_t k = 0; k < (gap + 3) * row; k++) scratch[k] = k < 2 * row ? -INFINITY : 0;
+    for (size_t i = 0, slot = 0; i < len; i++, slot = slot + 1 < gap ? slot + 1 : 0) {
+        double price = logs ? log(prices[i]) : prices[i], *rested = gap ? ring + slot * row : NULL;
+        table_row(limit, price * (1 + rate), price * (1 - rate), fee, shorts, rested, cash, held, owed);
+        if (gap) memcpy(rested, cash, row * sizeof *cash);
+    }
+    return cash[limit];
+}
+
+uint64_t cash_held_gap(const uint32_t *prices, size_t len, int64_t fee, size_t gap) {
+    int64_t cash = 0, held = INT64_MIN / 2, owed = held, ring[4] = {0};
+    for (size_t i = 0; i < len; i++) {
+        int64_t price = prices[i], rested = ring[(i - gap) % 4] - fee, closed = MAX(held + price, owed - price);
+        ring[i % 4] = cash = MAX(cash, closed);
+        held = MAX(held, rested - price);
+        owed = MAX(owed, rested + price);
+    }
+    return (uint64_t)cash;
+}
+
+/* Bit 0 of a decision says that being flat came from selling, and bit 1 that holding came from buying. */
+static inline double labels_of(const double *bid, const double *ask, size_t len, double fee, double rate,
+                               int8_t *restrict labels) {
+    double cash = 0, held = -INFINITY;
+    for (size_t i = 0; i < len; i++) {
+        double sold = held + bid[i] * (1 - rate), bought = cash - (ask[i] * (1 + rate) + fee);
+        labels[i] = (int8_t)(isgreater(sold, cash) | isgreater(bought, held) << 1);
+        cash = MAX(cash, sold);
+        held = MAX(held, bought);
+    }
+    for (size_t i = len, holding = 0; i-- > 0;) {
+        size_t decision = (size_t)labels[i];
+        labels[i] = (int8_t)holding;
+        holding ^= decision >> holding & 1;
+    }
+    return cash;
+}
+
+double label_loop(const double *prices, size_t len, double fee, double rate, int8_t *labels) {
+    return labels_of(prices, prices, len, fee, rate, labels);
+}
+
+double label_loop_bid_ask(const double *bid, const double *ask, size_t len, double rate, int8_t *labels) {
+    return labels_of(bid, ask, len, 0, rate, labels);
+}
+
+void regret_loop(const double *prices, size_t len, double rate, double *regrets) {
+    double flat = 0, held = -INFINITY;
+    for (size_t i = len; i-- > 0;) {
+        double bought = held - prices[i] * (1 + rate), sold = flat + prices[i] * (1 - rate);
+        double best_flat = MAX(flat, bought), best_held = MAX(held, sold), *row = regrets + 9 * i;
+        row[0] = row[1] = row[2] = row[3] = row[6] = INFINITY;
+        row[4] = best_flat - flat, row[5] = best_flat - bought;
+        row[7] = best_held - sold, row[8] = best_held - held;
+        flat = best_flat, held = best_held;
+    }
 }

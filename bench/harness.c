@@ -4,9 +4,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-enum { MIN_ROUNDS = 3, MAX_ROUNDS = 51, MAX_CALLS = 4 };
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 51, MAX_CALLS = 2 };
 static const double RACE_NS = 1e9;
 
 static void fail(const char *why) {
@@ -35,16 +36,27 @@ uint32_t *make_ticks(shape kind, size_t len) {
 }
 
 series make_series(shape kind, size_t len) {
-    series made = {len, make_ticks(kind, len), allocate(len * sizeof(double)),
-                   allocate(len * sizeof(max_profit_trade))};
-    for (size_t i = 0; i < len; i++) made.quotes[i] = made.ticks[i] / 100.0;
+    series made = {len,
+                   make_ticks(kind, len),
+                   allocate(len * sizeof(double)),
+                   allocate(len * sizeof(double)),
+                   allocate(9 * len * sizeof(double)),
+                   allocate(len * sizeof(max_profit_trade)),
+                   allocate(len)};
+    for (size_t i = 0; i < len; i++) {
+        made.doubles[i] = made.ticks[i] / 100.0;
+        made.asks[i] = (made.ticks[i] + 1 + i % 3) / 100.0;
+    }
     return made;
 }
 
 void free_series(series *prices) {
     free(prices->ticks);
-    free(prices->quotes);
+    free(prices->doubles);
+    free(prices->asks);
+    free(prices->regrets);
     free(prices->trades);
+    free(prices->labels);
 }
 
 static double now_ns(void) {
@@ -71,18 +83,30 @@ void race(call *calls, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         qsort(times[i], rounds, sizeof(double), ascending);
-        calls[i].ns_per_price = times[i][rounds / 2] / (double)(calls[i].prices->len * calls[i].repeats);
+        calls[i].ns_per_price = times[i][rounds / 2] / (double)(calls[i].prices.len * calls[i].repeats);
     }
 }
 
+double answer_of(call *c) {
+    c->answer = c->run(c);
+    return c->score ? c->score(c) : c->answer;
+}
+
 /* Ticks are compared exactly: their totals here are far below 10^9. */
-void must_agree(const call *a, const call *b) {
-    if (!(fabs(a->answer - b->answer) <= 1e-9 * fmax(1, fabs(b->answer)))) {
-        fprintf(stderr, "bench: %.17g against %.17g\n", a->answer, b->answer);
+void must_agree(double a, double b) {
+    if (!(fabs(a - b) <= 1e-9 * fmax(1, fabs(b)))) {
+        fprintf(stderr, "bench: %.17g against %.17g\n", a, b);
         fail("the answers differ");
     }
 }
 
 void must_succeed(max_profit_status status) {
     if (status != MAX_PROFIT_OK) fail(max_profit_status_message(status));
+}
+
+void print_figure(double figure, const char *unit) {
+    char rounded[32];
+    snprintf(rounded, sizeof rounded, "%.1e", figure);
+    int decimals = 1 - atoi(strchr(rounded, 'e') + 1);
+    printf(" %.*f%s |", decimals > 0 ? decimals : 0, atof(rounded), unit);
 }

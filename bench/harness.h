@@ -6,18 +6,22 @@
 
 typedef enum { WALK, FLAT, RISING, ZIGZAG, SHAPES } shape;
 
-/* The same prices as ticks and as doubles in hundredths, with room for their trades. */
+/* The same prices as ticks and as doubles in hundredths, with asks 1 to 3 ticks above those,
+ * and room for every output. */
 typedef struct {
     size_t len;
     uint32_t *ticks;
-    double *quotes;
+    double *doubles, *asks, *regrets;
     max_profit_trade *trades;
+    int8_t *labels;
 } series;
 
-/* A call to be timed. `run` returns an answer that another call can be checked against. */
+/* A call to be timed. `run` returns an answer that another call can be checked against.
+ * If there is a `score`, that makes the answer from the outputs instead, and is not timed. */
 typedef struct call {
     double (*run)(const struct call *);
-    const series *prices;
+    double (*score)(const struct call *);
+    series prices;
     max_profit_rules rules;
     uint64_t (*plain)(const uint32_t *, size_t);
     size_t repeats; /* passes over the prices that one `run` makes */
@@ -31,7 +35,10 @@ void free_series(series *prices);
 
 /* Times the calls in turn, round after round, and keeps each one's median. */
 void race(call *calls, size_t count);
-void must_agree(const call *a, const call *b);
+double answer_of(call *c);
+void must_agree(double a, double b);
 void must_succeed(max_profit_status status);
+/* Prints a table cell, to two digits. */
+void print_figure(double figure, const char *unit);
 
 #endif

@@ -1,0 +1,177 @@
+/* Each answer is a profit, in ticks for the u32 calls. */
+#include "calls.h"
+
+#include "baselines.h"
+
+#include <math.h>
+
+enum { YEAR = 252, MAX_LIMIT = 10000, MAX_GAP = 3 };
+
+static size_t at_most(size_t len, size_t most) { return len < most ? len : most; }
+
+static double gain(const call *c, double bid, double ask) {
+    double rate = c->rules.fee_rate;
+    if (c->rules.flags & MAX_PROFIT_COMPOUND) return log(bid * (1 - rate) / (ask * (1 + rate)));
+    return bid - ask - rate * (bid + ask) - c->rules.fee;
+}
+
+/* Scores. For trades, `run` has returned their number. */
+
+static double of_trades(const call *c, int ticks) {
+    const series *s = &c->prices;
+    double total = 0;
+    for (const max_profit_trade *t = s->trades; t < s->trades + (size_t)c->answer; t++) {
+        size_t sell = t->side > 0 ? t->exit : t->entry, buy = t->side > 0 ? t->entry : t->exit;
+        total += ticks ? gain(c, s->ticks[sell], s->ticks[buy]) : gain(c, s->doubles[sell], s->doubles[buy]);
+    }
+    return total;
+}
+
+static double of_labels(const call *c, const double *ask) {
+    const series *s = &c->prices;
+    double total = 0;
+    for (size_t i = 1, entry = 0; i < s->len; i++) {
+        if (s->labels[i] == s->labels[entry]) continue;
+        if (s->labels[entry] > 0) total += gain(c, s->doubles[i], ask[entry]);
+        if (s->labels[entry] < 0) total += gain(c, s->doubles[entry], ask[i]);
+        entry = i;
+    }
+    return total;
+}
+
+static double tick_trades(const call *c) { return of_trades(c, 1); }
+static double double_trades(const call *c) { return of_trades(c, 0); }
+static double one_price_labels(const call *c) { return of_labels(c, c->prices.doubles); }
+static double bid_ask_labels(const call *c) { return of_labels(c, c->prices.asks); }
+
+/* The library. */
+
+static double plain(const call *c) {
+    uint64_t (*function)(const uint32_t *, size_t) = c->plain, profit = 0;
+    const uint32_t *ticks = c->prices.ticks;
+    for (size_t len = c->prices.len, left = c->repeats; left > 0; left--) profit = function(ticks, len);
+    return (double)profit;
+}
+
+static double profit_u32(const call *c) {
+    uint64_t profit;
+    must_succeed(max_profit_u32(c->prices.ticks, c->prices.len, &c->rules, &profit));
+    return (double)profit;
+}
+
+static double profit_f64(const call *c) {
+    double profit;
+    must_succeed(max_profit_f64(c->prices.doubles, c->prices.len, &c->rules, &profit));
+    return profit;
+}
+
+static double trades_u32(const call *c) {
+    const series *s = &c->prices;
+    size_t count;
+    must_succeed(max_profit_trades_u32(s->ticks, s->len, &c->rules, s->trades, s->len, &count));
+    return (double)count;
+}
+
+static double trades_f64(const call *c) {
+    const series *s = &c->prices;
+    size_t count;
+    must_succeed(max_profit_trades_f64(s->doubles, s->len, &c->rules, s->trades, s->len, &count));
+    return (double)count;
+}
+
+static double labels_in_pieces(const call *c, const double *ask, size_t piece) {
+    const series *s = &c->prices;
+    for (size_t at = 0; at < s->len; at += piece)
+        must_succeed(max_profit_labels(s->doubles + at, ask + at, at_most(s->len - at, piece), &c->rules, s->labels + at));
+    return 0;
+}
+
+static double labels(const call *c) { return labels_in_pieces(c, c->prices.doubles, c->prices.len); }
+static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->prices.asks, c->prices.len); }
+static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, YEAR); }
+
+const entrant PLAIN = {"plain", plain, NULL};
+const entrant PROFIT_U32 = {"`u32`", profit_u32, NULL};
+const entrant PROFIT_F64 = {"`f64`", profit_f64, NULL};
+const entrant TRADES_U32 = {"`trades_u32`", trades_u32, tick_trades};
+const entrant TRADES_F64 = {"`trades_f64`", trades_f64, double_trades};
+const entrant LABELS = {"`labels`", labels, one_price_labels};
+const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
+const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
+
+/* The baselines. */
+
+static double loop_u32(const call *c) {
+    return (double)cash_held_u32(c->prices.ticks, c->prices.len, (int64_t)c->rules.fee);
+}
+
+static double loop_gap(const call *c) {
+    return (double)cash_held_gap(c->prices.ticks, c->prices.len, (int64_t)c->rules.fee, c->rules.min_gap);
+}
+
+static double loop_f64(const call *c) { return cash_held_f64(c->prices.doubles, c->prices.len, c->rules.fee_rate); }
+static double loop_logs(const call *c) { return cash_held_logs(c->prices.doubles, c->prices.len, c->rules.fee_rate); }
+static double loop_rises(const call *c) { return sum_rises_f64(c->prices.doubles, c->prices.len); }
+
+static double runs_u32(const call *c) {
+    return (double)valleys_and_peaks_u32(c->prices.ticks, c->prices.len, c->prices.trades);
+}
+
+static double runs_f64(const call *c) {
+    return (double)valleys_and_peaks_f64(c->prices.doubles, c->prices.len, c->prices.trades);
+}
+
+static double small_table(const call *c) {
+    static int64_t scratch[2 * (MAX_LIMIT + 1)];
+    return (double)table_of_trades(c->prices.ticks, c->prices.len, c->rules.max_trades, scratch);
+}
+
+static double table_f64(const call *c) {
+    static double scratch[(MAX_GAP + 3) * (MAX_LIMIT + 1)];
+    return table_with_rules(c->prices.doubles, c->prices.len, &c->rules, scratch);
+}
+
+static double labels_by_loop(const call *c, size_t piece) {
+    const series *s = &c->prices;
+    for (size_t at = 0; at < s->len; at += piece)
+        label_loop(s->doubles + at, at_most(s->len - at, piece), c->rules.fee, c->rules.fee_rate, s->labels + at);
+    return 0;
+}
+
+static double loop_labels(const call *c) { return labels_by_loop(c, c->prices.len); }
+static double loop_labels_252(const call *c) { return labels_by_loop(c, YEAR); }
+
+static double loop_labels_bid_ask(const call *c) {
+    const series *s = &c->prices;
+    return label_loop_bid_ask(s->doubles, s->asks, s->len, c->rules.fee_rate, s->labels);
+}
+
+/* Runs a baseline on doubles for a call on ticks. */
+static double in_ticks(const call *c, double (*run)(const call *)) {
+    call in_hundredths = *c;
+    in_hundredths.rules.fee /= 100;
+    return round(100 * run(&in_hundredths));
+}
+
+static double whole_label_loop(const call *c) {
+    const series *s = &c->prices;
+    return label_loop(s->doubles, s->len, c->rules.fee, c->rules.fee_rate, s->labels);
+}
+
+static double table_u32(const call *c) { return in_ticks(c, table_f64); }
+static double loop_labels_u32(const call *c) { return in_ticks(c, whole_label_loop); }
+
+const entrant CASH_HELD_U32 = {"cash and held", loop_u32, NULL};
+const entrant CASH_HELD_F64 = {"cash and held", loop_f64, NULL};
+const entrant CASH_HELD_LOGS = {"cash and held on `log`", loop_logs, NULL};
+const entrant CASH_HELD_GAP = {"cash, held and owed", loop_gap, NULL};
+const entrant SUM_OF_RISES = {"sum of rises", loop_rises, NULL};
+const entrant RUNS_U32 = {"valleys and peaks", runs_u32, tick_trades};
+const entrant RUNS_F64 = {"valleys and peaks", runs_f64, double_trades};
+const entrant SMALL_TABLE = {"table in registers", small_table, NULL};
+const entrant TABLE_U32 = {"O(nk) table", table_u32, NULL};
+const entrant TABLE_F64 = {"O(nk) table", table_f64, NULL};
+const entrant LABEL_LOOP = {"label loop", loop_labels, one_price_labels};
+const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
+const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
+const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};

@@ -1,0 +1,20 @@
+/* The library's calls and their baselines, in the one form that the harness times. */
+#ifndef CALLS_H
+#define CALLS_H
+
+#include "harness.h"
+
+/* A name to print, and the `run` and `score` of a call. */
+typedef struct {
+    const char *name;
+    double (*run)(const call *);
+    double (*score)(const call *);
+} entrant;
+
+extern const entrant PLAIN, PROFIT_U32, PROFIT_F64, TRADES_U32, TRADES_F64;
+extern const entrant LABELS, LABELS_BID_ASK, LABELS_252;
+extern const entrant CASH_HELD_U32, CASH_HELD_F64, CASH_HELD_LOGS, CASH_HELD_GAP, SUM_OF_RISES;
+extern const entrant RUNS_U32, RUNS_F64, SMALL_TABLE, TABLE_U32, TABLE_F64;
+extern const entrant LABEL_LOOP, LABEL_LOOP_U32, LABEL_LOOP_BID_ASK, LABEL_LOOP_252;
+
+#endif
