@@ -47,6 +47,8 @@ fn config() -> Result<Config, Box<dyn Error>> {
     for (rust, c) in [
         ("Status", "max_profit_status"),
         ("CRules", "max_profit_rules"),
+        ("CStream", "max_profit_stream"),
+        ("CProgress", "max_profit_progress"),
         ("Trade", "max_profit_trade"),
     ] {
         config.export.rename.insert(rust.into(), c.into());

@@ -1,5 +1,5 @@
 /* `make bench`: times the shared library against its baselines, and prints Markdown tables.
- * Arguments, if any, pick the tables: labels, plain, rules, limits, scaling. */
+ * Arguments, if any, pick the tables: labels, regrets-and-stream, plain, rules, limits, scaling. */
 #include "baselines.h"
 #include "calls.h"
 
@@ -85,6 +85,15 @@ static void labels_table(void) {
     on_every_shape(rows, COUNT(rows));
 }
 
+static void regrets_and_stream_table(void) {
+    static const row rows[] = {
+        {&REGRETS, &REGRET_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
+        {&STREAM_4096, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
+        {&STREAM_1, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
+    };
+    on_every_shape(rows, COUNT(rows));
+}
+
 static void plain_table(void) {
     static const struct {
         size_t len;
@@ -162,7 +171,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*print)(void);
-    } tables[] = {{"labels", labels_table}, {"plain", plain_table},    {"rules", rules_table},
+    } tables[] = {{"labels", labels_table}, {"regrets-and-stream", regrets_and_stream_table},
+                  {"plain", plain_table},   {"rules", rules_table},
                   {"limits", limits_table}, {"scaling", scaling_table}};
     printf("max_profit %s on %s. Times are ns per price.\n", max_profit_version(), max_profit_backend());
     for (size_t i = 0; i < COUNT(tables); i++) {

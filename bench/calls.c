@@ -44,6 +44,13 @@ static double double_trades(const call *c) { return of_trades(c, 0); }
 static double one_price_labels(const call *c) { return of_labels(c, c->prices.doubles); }
 static double bid_ask_labels(const call *c) { return of_labels(c, c->prices.asks); }
 
+/* What staying flat gives up is the whole profit. */
+static double regrets_of_flat(const call *c) {
+    double total = 0;
+    for (size_t i = 0; i < c->prices.len; i++) total += c->prices.regrets[9 * i + 4];
+    return total;
+}
+
 /* The library. */
 
 static double plain(const call *c) {
@@ -90,6 +97,30 @@ static double labels(const call *c) { return labels_in_pieces(c, c->prices.doubl
 static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->prices.asks, c->prices.len); }
 static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, YEAR); }
 
+static double regrets(const call *c) {
+    const series *s = &c->prices;
+    must_succeed(max_profit_regrets(s->doubles, s->doubles, s->len, &c->rules, s->regrets));
+    return 0;
+}
+
+static double stream_in_pieces(const call *c, size_t piece) {
+    const series *s = &c->prices;
+    max_profit_stream stream;
+    max_profit_progress progress;
+    size_t total = 0, count;
+    must_succeed(max_profit_stream_init(&stream, &c->rules));
+    for (size_t at = 0; at < s->len; at += piece, total += count) {
+        size_t len = at_most(s->len - at, piece);
+        must_succeed(max_profit_stream_push(&stream, s->doubles + at, s->doubles + at, len, s->trades + total, len, &count));
+    }
+    must_succeed(max_profit_stream_progress(&stream, &progress));
+    if (progress.open.side) s->trades[total++] = progress.open;
+    return (double)total;
+}
+
+static double stream_4096(const call *c) { return stream_in_pieces(c, 4096); }
+static double stream_1(const call *c) { return stream_in_pieces(c, 1); }
+
 const entrant PLAIN = {"plain", plain, NULL};
 const entrant PROFIT_U32 = {"`u32`", profit_u32, NULL};
 const entrant PROFIT_F64 = {"`f64`", profit_f64, NULL};
@@ -98,6 +129,9 @@ const entrant TRADES_F64 = {"`trades_f64`", trades_f64, double_trades};
 const entrant LABELS = {"`labels`", labels, one_price_labels};
 const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
 const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
+const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
+const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
+const entrant STREAM_1 = {"`stream_push` of one price", stream_1, double_trades};
 
 /* The baselines. */
 
@@ -146,6 +180,11 @@ static double loop_labels_bid_ask(const call *c) {
     return label_loop_bid_ask(s->doubles, s->asks, s->len, c->rules.fee_rate, s->labels);
 }
 
+static double loop_regrets(const call *c) {
+    regret_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->prices.regrets);
+    return 0;
+}
+
 /* Runs a baseline on doubles for a call on ticks. */
 static double in_ticks(const call *c, double (*run)(const call *)) {
     call in_hundredths = *c;
@@ -175,3 +214,4 @@ const entrant LABEL_LOOP = {"label loop", loop_labels, one_price_labels};
 const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
+const entrant REGRET_LOOP = {"backward loop", loop_regrets, regrets_of_flat};

@@ -92,6 +92,10 @@ enum max_profit_status
   MAX_PROFIT_INTERNAL_ERROR = 16,
   // A bid is above the ask of its own bar, as when the two arrays are swapped.
   MAX_PROFIT_CROSSED_QUOTE = 17,
+  // Regrets or a stream got a trade limit, or a min_gap above 0.
+  MAX_PROFIT_UNSUPPORTED_RULES = 18,
+  // A stream was not initialised, as when it was zeroed instead.
+  MAX_PROFIT_BAD_STREAM = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -128,6 +132,26 @@ typedef struct max_profit_trade {
   // 1 for long (buy, then sell), -1 for short (sell, then buy).
   int32_t side;
 } max_profit_trade;
+
+// The state of a live series. You own it: it holds no pointer, needs no freeing and may be
+// copied. Its bytes are not a storage format, and only one thread at a time may push to it.
+typedef struct max_profit_stream {
+  // Private.
+  uint64_t opaque[32];
+} max_profit_stream;
+
+// Where a stream stands.
+typedef struct max_profit_progress {
+  // The best profit of all bars so far.
+  double profit;
+  // The bars pushed so far.
+  size_t bars;
+  // No later price can change the positions of the first `settled` bars.
+  // It is as large as it can be.
+  size_t settled;
+  // The last trade of the best plan, if its exit may still move. Otherwise its side is 0.
+  struct max_profit_trade open;
+} max_profit_progress;
 
 #ifdef __cplusplus
 extern "C" {
@@ -231,6 +255,25 @@ max_profit_status max_profit_labels(const double *bid,
                                     const struct max_profit_rules *rules,
                                     int8_t *positions);
 
+// Writes 9 * len values that say where a strategy lost against the ceiling.
+//
+// `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
+// `from` gives up by leaving it holding `to` instead of making the best move, with perfect
+// play afterwards. Positions are -1, 0 and 1.
+//
+// Along any plan, the regrets add up to the ceiling less what that plan earned. They are
+// in price units, or logs when compounding. A regret is 0 for the best move, and never
+// negative or NaN. It is +infinity for a move that cannot be made, from or to a short when
+// shorts are off, from or to a position that could never be closed, and where it is too
+// large for a double.
+//
+// It refuses what max_profit_bid_ask() does, and a trade limit or a min_gap. It never allocates.
+max_profit_status max_profit_regrets(const double *bid,
+                                     const double *ask,
+                                     size_t len,
+                                     const struct max_profit_rules *rules,
+                                     double *regrets);
+
 // Sets positions[i], for each of len bars, to what count trades hold from bar i to
 // bar i + 1: 1, 0 or -1. The last is always 0. It never allocates.
 //
@@ -251,6 +294,31 @@ const char *max_profit_version(void);
 // The code path in use on this CPU, as static text: "avx2", "sse2", "neon" or
 // "portable". Later versions may add more.
 const char *max_profit_backend(void);
+
+// Starts a stream with no bars. It takes fees, shorts and compounding, and refuses
+// a trade limit or a min_gap. No call on a stream allocates.
+max_profit_status max_profit_stream_init(struct max_profit_stream *stream,
+                                         const struct max_profit_rules *rules);
+
+// Takes len more bars, with prices as for max_profit_bid_ask(). It writes the trades that
+// they make final, each as early as it is certain, and sets *count to their number. Bars
+// count from the stream's start. However a series is cut into pushes, its final trades and
+// then the open one are the trades of max_profit_trades_bid_ask().
+//
+// len is always capacity enough. With too little, it does as max_profit_trades_u32() does.
+// A NULL count, with a capacity of 0, drops the trades. A push that fails, for a short
+// buffer too, leaves the stream unchanged.
+max_profit_status max_profit_stream_push(struct max_profit_stream *stream,
+                                         const double *bid,
+                                         const double *ask,
+                                         size_t len,
+                                         struct max_profit_trade *trades,
+                                         size_t capacity,
+                                         size_t *count);
+
+// Sets *progress to where a stream stands. The stream can go on afterwards.
+max_profit_status max_profit_stream_progress(const struct max_profit_stream *stream,
+                                             struct max_profit_progress *progress);
 
 #ifdef __cplusplus
 }  // extern "C"

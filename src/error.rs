@@ -29,6 +29,8 @@ pub enum Error {
     CrossedQuote,
     /// The bid, the ask or an output differ in length.
     UnequalLengths,
+    /// Regrets or a stream came with a trade limit or a gap.
+    UnsupportedRules,
 }
 
 impl Error {
@@ -57,6 +59,7 @@ impl Error {
                 c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
             }
             Self::UnequalLengths => c"the bid, the ask and the output need one item for each bar",
+            Self::UnsupportedRules => c"regrets and streams take no trade limit and no gap: leave max_trades unlimited and min_gap 0",
         }
     }
 }

@@ -31,6 +31,8 @@ mod market;
 mod method;
 mod rules;
 mod shortcut;
+mod slot;
+mod stream;
 mod trade;
 
 #[cfg(test)]
@@ -41,6 +43,7 @@ mod tests;
 
 pub use error::Error;
 pub use rules::Rules;
+pub use stream::{Progress, Stream};
 pub use trade::Trade;
 
 use arch::Backend;
@@ -126,7 +129,34 @@ pub fn trades_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<Vec<Tra
 /// # Errors
 /// As for [`profit_bid_ask`], or `positions` differs in length. It is then untouched.
 pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> Result<(), Error> {
-    OnDoubles::new(Backend::best(), bid, ask, rules)?.labels(positions, |held| held)
+    OnDoubles::new(Backend::best(), bid, ask, rules)?.labels(positions)
+}
+
+/// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
+/// up by leaving it holding `to`, with perfect play afterwards. Along any plan, these add up to
+/// the best profit less what that plan earned. It never allocates.
+///
+/// A regret is 0 for the best move. It is infinite for a move that cannot be made, and from
+/// or to a position that is not allowed or could never be closed.
+///
+/// ```
+/// let prices = [7.0, 1.0, 5.0, 3.0, 6.0, 4.0];
+/// let mut table = [[[0.0; 3]; 3]; 6];
+/// max_profit::regrets(&prices, &prices, &max_profit::Rules::new().fee(1.0), &mut table)?;
+/// assert_eq!(table[0][1], [f64::INFINITY, 0.0, 6.0]); // Buying at 7 gives up 6.
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`labels`], or the rules have a trade limit or a gap. `table` is then untouched.
+pub fn regrets(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    table: &mut [[[f64; 3]; 3]],
+) -> Result<(), Error> {
+    rules.check_unbounded()?;
+    OnDoubles::new(Backend::best(), bid, ask, rules)?.regrets(table)
 }
 
 /// Sets `positions[i]` to what `trades` hold from bar `i` to the next: 1, 0 or -1.
@@ -134,7 +164,7 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 /// # Errors
 /// [`Error::BadTrades`], and then `positions` is untouched.
 pub fn positions(trades: &[Trade], positions: &mut [i8]) -> Result<(), Error> {
-    trade::Checked::new(trades, positions.len())?.write_positions(positions, |held| held);
+    trade::Checked::new(trades, positions.len())?.write_positions(positions);
     Ok(())
 }
 

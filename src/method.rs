@@ -2,12 +2,14 @@
 
 use crate::arch::Backend;
 use crate::engine::lanes::FEW;
+use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::trades::{self, Side};
 use crate::engine::{labels::Labels, swings};
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::Shortcut;
+use crate::slot::Slot;
 use crate::trade::Sink;
 use crate::{Error, Rules};
 
@@ -83,7 +85,11 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
         let mut ledger = C::Ledger::default();
-        self.find(&mut |trades| market.book(&mut ledger, trades))?;
+        self.find(&mut |trades| {
+            market
+                .costs
+                .book_all(&mut ledger, trades.iter().map(|&trade| market.dealt(trade)))
+        })?;
         C::profit(ledger)
     }
 
@@ -93,8 +99,8 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
         self.find(emit)
     }
 
-    /// Writes what is held after each bar, as `store(position)`.
-    pub fn labels<T: Copy>(&self, labels: &mut [T], store: impl Fn(i8) -> T) -> Result<(), Error> {
+    /// Writes what is held after each bar.
+    pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
         if labels.len() != self.market.len() {
             return Err(Error::UnequalLengths);
         }
@@ -102,19 +108,32 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
             let sides = &mut Side::both()[..1 + usize::from(self.shorts)];
             let found = Labels::find(&self.market, sides)?;
             self.check_overflow(found.extent)?;
-            found.write(labels, store);
+            found.write(labels);
             return Ok(());
         }
         self.check_overflow(C::check(&self.market)?)?;
         let mut written = 0;
         self.find(&mut |trades| {
             for trade in trades {
-                labels[written..trade.entry].fill(store(0));
-                labels[trade.entry..trade.exit].fill(store(trade.side as i8));
+                labels[written..trade.entry].fill(Slot::of(0));
+                labels[trade.entry..trade.exit].fill(Slot::of(trade.side as i8));
                 written = trade.exit;
             }
         })?;
-        labels[written..].fill(store(0));
+        labels[written..].fill(Slot::of(0));
+        Ok(())
+    }
+
+    /// Writes the regrets of each bar. The rules have no limit and no gap.
+    fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error>
+    where
+        C: Additive,
+    {
+        if table.len() != self.market.len() {
+            return Err(Error::UnequalLengths);
+        }
+        self.check_overflow(C::check(&self.market)?)?;
+        regrets::write(&self.market, self.shorts, table);
         Ok(())
     }
 
@@ -180,10 +199,17 @@ impl<'a> OnDoubles<'a> {
         }
     }
 
-    pub fn labels<T: Copy>(&self, labels: &mut [T], store: impl Fn(i8) -> T) -> Result<(), Error> {
+    pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
         match self {
-            Self::Fees(call) => call.labels(labels, store),
-            Self::Compounding(call) => call.labels(labels, store),
+            Self::Fees(call) => call.labels(labels),
+            Self::Compounding(call) => call.labels(labels),
+        }
+    }
+
+    pub fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error> {
+        match self {
+            Self::Fees(call) => call.regrets(table),
+            Self::Compounding(call) => call.regrets(table),
         }
     }
 }

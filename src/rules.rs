@@ -86,6 +86,15 @@ impl Rules {
         }
     }
 
+    /// Checks the rules for a call that takes no trade limit and no gap.
+    pub(crate) fn check_unbounded(&self) -> Result<(), Error> {
+        self.check()?;
+        if self.max_trades != usize::MAX || self.min_gap > 0 {
+            return Err(Error::UnsupportedRules);
+        }
+        Ok(())
+    }
+
     /// Checks the rules for ticks and gives the fee, capped where no trade can beat it.
     pub(crate) fn tick_fee(&self) -> Result<u32, Error> {
         self.check()?;

@@ -1,6 +1,7 @@
 //! Trades, and the positions that they hold.
 
 use crate::Error;
+use crate::slot::Slot;
 
 /// One round trip, at the prices of two bars. Bars count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +21,11 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[Trade]);
 impl Trade {
     pub(crate) const LONG: i32 = 1;
     pub(crate) const SHORT: i32 = -1;
+    pub(crate) const NONE: Self = Self {
+        entry: 0,
+        exit: 0,
+        side: 0,
+    };
 }
 
 /// Trades that are known to be a plan over `len` bars.
@@ -38,11 +44,11 @@ impl<'a> Checked<'a> {
         Ok(Self(trades))
     }
 
-    /// Writes what is held after each of the `len` bars, as `store(position)`.
-    pub(crate) fn write_positions<T: Copy>(&self, positions: &mut [T], store: impl Fn(i8) -> T) {
-        positions.fill(store(0));
+    /// Writes what is held after each of the `len` bars.
+    pub(crate) fn write_positions<T: Slot<i8>>(&self, positions: &mut [T]) {
+        positions.fill(T::of(0));
         for trade in self.0 {
-            positions[trade.entry..trade.exit].fill(store(trade.side as i8));
+            positions[trade.entry..trade.exit].fill(T::of(trade.side as i8));
         }
     }
 }

@@ -164,6 +164,29 @@ fn quotes_example() {
 }
 
 #[test]
+fn regrets_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/regrets.c"), &[], b"")),
+        "bar 0 at 7: going from 0 to 1 gave up 6\n\
+         bar 2 at 5: going from 1 to 1 gave up 1\n\
+         bar 4 at 6: going from 1 to 1 gave up 2\n\
+         it earned -4 of a ceiling of 5\n"
+    );
+}
+
+#[test]
+fn stream_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/stream.c"), &[], b"")),
+        "7: ceiling 0, 0 of 1 labels settled\n\
+         1: ceiling 0, 1 of 2 labels settled\n\
+         5: ceiling 3, 2 of 3 labels settled, 1 -> 2 is open\n\
+         3: ceiling 3, 3 of 4 labels settled, 1 -> 2 is final\n\
+         6: ceiling 5, 4 of 5 labels settled, 3 -> 4 is open\n"
+    );
+}
+
+#[test]
 fn readme_program() {
     let readme = fs::read_to_string("README.md").unwrap();
     let (_, rest) = readme.split_once("```c\n").unwrap();
@@ -189,16 +212,16 @@ fn many_threads() {
 }
 
 #[test]
-fn program_from_version_1_0() {
-    passes_silently(run(&compile("tests/abi/1.0/program.c"), &[], b""));
-}
-
-#[test]
-fn program_from_version_1_0_recompiled() {
-    // Away from the frozen header, it finds today's.
-    let source = Path::new(SCRATCH).join("recompiled.c");
-    fs::copy("tests/abi/1.0/program.c", &source).unwrap();
-    passes_silently(run(&compile(source), &[], b""));
+fn programs_from_each_version() {
+    for version in fs::read_dir("tests/abi").unwrap() {
+        let frozen = version.unwrap().path().join("program.c");
+        // Away from the frozen header, it finds today's.
+        let recompiled = Path::new(SCRATCH).join("recompiled.c");
+        fs::copy(&frozen, &recompiled).unwrap();
+        for source in [frozen, recompiled] {
+            passes_silently(run(&compile(source), &[], b""));
+        }
+    }
 }
 
 /// Never under a runner, which would take hours over 32 GiB of addresses.

@@ -7,7 +7,7 @@ use max_profit::{Error, Trade};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Debug;
-use support::c_api::{self, CRules, Calls, NO_MEMORY, UNTOUCHED};
+use support::c_api::{self, CRules, CStream, Calls, NO_MEMORY, UNTOUCHED};
 use support::oracle::{FREE, Spec, as_doubles};
 use support::random::Random;
 
@@ -151,12 +151,7 @@ fn with_no_limit_and_no_gap_trades_need_nothing_and_labels_a_bit_a_side() {
     let (quotes, mut slots) = (random.any_quotes(100_000), vec![UNTOUCHED; 100_000]);
     let mut labels = vec![0; 100_000];
     for _ in 0..20 {
-        let rules = Spec {
-            limit: usize::MAX,
-            gap: 0,
-            ..random.double_spec(9)
-        }
-        .into();
+        let rules = random.double_spec(9).unbounded().into();
         assert_eq!(watch(None, || quotes.profit(&rules).unwrap()).1.calls, 0);
         assert_eq!(
             watch(None, || quotes.trades(&rules, &mut slots).unwrap())
@@ -169,6 +164,24 @@ fn with_no_limit_and_no_gap_trades_need_nothing_and_labels_a_bit_a_side() {
         })
         .1;
         assert!(usage.peak < 100_000 / 3);
+    }
+}
+
+#[test]
+fn regrets_and_streams_never_allocate() {
+    let mut random = Random(30);
+    let (mut table, mut slots) = (vec![[[0.0; 3]; 3]; 20_000], vec![UNTOUCHED; 20_000]);
+    for len in [1, 30, 300, 20_000].repeat(10) {
+        let (quotes, spec) = (random.any_quotes(len), random.double_spec(9).unbounded());
+        let calls = || {
+            c_api::regrets(&quotes, &spec.into(), &mut table).unwrap();
+            let mut stream = CStream::new(&spec.into()).unwrap();
+            stream.push(&quotes, &mut slots).unwrap();
+            let mut safe = max_profit::Stream::new(&spec.rules()).unwrap();
+            safe.push(&quotes.bid, &quotes.ask, drop).unwrap();
+            assert_eq!(safe.progress().profit, stream.progress().profit);
+        };
+        assert_eq!(watch(None, calls).1.calls, 0);
     }
 }
 

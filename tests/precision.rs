@@ -79,11 +79,7 @@ fn a_walk_in_cents_trades_as_its_ticks() {
 fn decimals_of_12_digits_trade_as_their_ticks() {
     let mut random = Random(25);
     for len in lengths(9_000) {
-        let spec = Spec {
-            limit: usize::MAX,
-            gap: 0,
-            ..random.tick_spec(len)
-        };
+        let spec = random.tick_spec(len).unbounded();
         let shift = random.pick(&[0.0, -3.0, 1e4, 123_456_789.0, 990_000_000_000.0, -999e9]);
         let per_unit = random.pick(&[10.0, 100.0, 1e5, 1e8, 1e12]);
         let spec = Spec {

@@ -3,11 +3,12 @@
 mod support;
 
 use max_profit::{
-    labels, profit_bid_ask, profit_f64, profit_u32, trades_bid_ask, trades_f64, trades_u32,
+    Stream, labels, profit_bid_ask, profit_f64, profit_u32, regrets, trades_bid_ask, trades_f64,
+    trades_u32,
 };
 use std::fs;
 use std::path::{Path, PathBuf};
-use support::oracle::{Bars, FREE, Quotes, Spec, as_doubles, held};
+use support::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
 
 fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -88,10 +89,29 @@ fn gives(prices: &impl Bars, spec: Spec, (profit, count): (f64, usize)) {
     assert_eq!(trades.len(), count, "{spec:?}");
     labels(bid, ask, &rules, &mut positions).unwrap();
     assert!(positions == held(&trades, bid.len()), "{spec:?}");
-    for found in [
+    let mut profits = vec![
         profit_bid_ask(bid, ask, &rules).unwrap(),
         spec.replay(prices, &trades),
-    ] {
+    ];
+    if let Ok(mut stream) = Stream::new(&rules) {
+        let (mut streamed, mut table) = (Vec::new(), vec![[[0.0; 3]; 3]; bid.len()]);
+        for (bid, ask) in bid.chunks(1_000).zip(ask.chunks(1_000)) {
+            stream.push(bid, ask, |trade| streamed.push(trade)).unwrap();
+        }
+        streamed.extend(stream.progress().open);
+        regrets(bid, ask, &rules, &mut table).unwrap();
+        assert!(
+            streamed == trades
+                && along(&table, &positions)
+                    .iter()
+                    .all(|&regret| regret == 0.0)
+        );
+        profits.extend([
+            stream.progress().profit,
+            along(&table, &vec![0; bid.len()]).iter().sum(),
+        ]);
+    }
+    for found in profits {
         assert!((found - profit).abs() < 1e-9 * profit, "{found}: {spec:?}");
     }
 }

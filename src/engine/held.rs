@@ -19,6 +19,7 @@ use crate::market::{Costs, Market};
 use std::mem::take;
 
 pub const WORD: usize = u64::BITS as usize;
+const LOW: u64 = u32::MAX as u64;
 const WORDS: usize = BLOCK / WORD;
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ impl Held {
     /// Reads a block, given the cost before it and whether the last push was an exit.
     #[inline(always)]
     pub fn find<C: Costs>(&mut self, block: &Market<C>, short: bool, cost: C::Price, exited: bool) {
-        let marks = &mut [Marks::default(); 2 * WORDS];
+        let marks = &mut [0; 2 * WORDS];
         if C::SHORTS && short {
             lanes::read(block, &mut Recorder::<_, true> { marks, cost });
         } else {
@@ -51,45 +52,34 @@ impl Held {
     }
 
     #[inline(never)]
-    fn spread(
-        &mut self,
-        backend: Backend,
-        marks: &mut [Marks; 2 * WORDS],
-        len: usize,
-        mut exited: bool,
-    ) {
+    fn spread(&mut self, backend: Backend, marks: &mut [u64], len: usize, mut exited: bool) {
         let words = &mut self.words[..len.div_ceil(WORD)];
-        let pairs = &mut marks.as_chunks_mut::<2>().0[..words.len()];
-        let join = |[early, late]: [Marks; 2]| {
-            let join = |early, late| u64::from(late) << 32 | u64::from(early);
-            (
-                join(early.unmoved, late.unmoved),
-                join(early.as_good, late.as_good),
-            )
-        };
-        // `words` holds the pushes at first.
-        let mut exits = [0; WORDS];
-        let exits = &mut exits[..words.len()];
-        for ((&mut pair, pushes), exits) in pairs.iter_mut().zip(&mut *words).zip(&mut *exits) {
-            let (unmoved, as_good) = join(pair);
-            *exits = !unmoved & !as_good;
-            let after_exit = carries(*exits, unmoved, &mut exited);
-            *pushes = !unmoved | as_good & !after_exit;
+        // Each pair of marks turns into a word of pushes and a word of exits.
+        let pairs = &mut marks.as_chunks_mut().0[..words.len()];
+        for pair in &mut *pairs {
+            let [early, late] = *pair;
+            let (unmoved, as_good) = (late << 32 | early & LOW, late & !LOW | early >> 32);
+            let exits = !unmoved & !as_good;
+            let after_exit = carries(exits, unmoved, &mut exited);
+            *pair = [!unmoved | as_good & !after_exit, exits];
         }
         // The padding may hold entries, but no exit.
-        words[words.len() - 1] &= u64::MAX >> (len.wrapping_neg() % WORD);
-        self.last = words.iter().rposition(|&pushes| pushes != 0).map(|at| {
-            let bit = words[at].ilog2() as usize;
-            (WORD * at + bit, exits[at] >> bit & 1 == 1)
-        });
+        pairs[pairs.len() - 1][0] &= u64::MAX >> (len.wrapping_neg() % WORD);
+        self.last = pairs
+            .iter()
+            .rposition(|&[pushes, _]| pushes != 0)
+            .map(|at| {
+                let bit = pairs[at][0].ilog2() as usize;
+                (WORD * at + bit, pairs[at][1] >> bit & 1 == 1)
+            });
 
         // A carry runs towards higher bits, so to run back in time it needs them reversed.
-        reverse(backend, words);
-        reverse(backend, exits);
-        self.coming_in = false;
-        for (word, &exits) in words.iter_mut().zip(&*exits).rev() {
-            *word = carries(exits, !*word, &mut self.coming_in);
+        reverse(backend, pairs.as_flattened_mut());
+        let mut held = false;
+        for (word, &[pushes, exits]) in words.iter_mut().zip(&*pairs).rev() {
+            *word = carries(exits, !pushes, &mut held);
         }
+        self.coming_in = held;
         reverse(backend, words);
     }
 }
@@ -121,19 +111,10 @@ impl Kernel for Reverse<'_> {
     }
 }
 
-/// A bit for each bar of two steps.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-struct Marks {
-    /// The bar left the cost as it was.
-    unmoved: u32,
-    /// Its price to enter at was as good as the cost, or better.
-    as_good: u32,
-}
-
 struct Recorder<'a, P, const SHORT: bool> {
-    /// Those yet to be recorded.
-    marks: &'a mut [Marks],
+    /// Those yet to be recorded, for 32 bars each. The low half says which bars left the cost
+    /// as it was, and the high half which had a price to enter at that was as good, or better.
+    marks: &'a mut [u64],
     cost: P,
 }
 
@@ -173,10 +154,8 @@ impl<C: Costs, const SHORT: bool> Reader<C> for Recorder<'_, C::Price, SHORT> {
             let unmoved = unmoved.and_not(low_half).or(early[0]);
             let as_good = as_good.and_not(low_half).or(early[1]);
             for lane in 0..width {
-                marks[lane * pairs + step / 2] = Marks {
-                    unmoved: unmoved.lane(lane).to_bits() as u32,
-                    as_good: as_good.lane(lane).to_bits() as u32,
-                };
+                let (low, high) = (unmoved.lane(lane).to_bits(), as_good.lane(lane).to_bits());
+                marks[lane * pairs + step / 2] = low & LOW | high << 32;
             }
         }
         self.cost = cost.lane(width - 1);

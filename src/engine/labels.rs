@@ -10,6 +10,7 @@ use super::trades::Side;
 use crate::Error;
 use crate::error::filled;
 use crate::market::{Costs, Extent, Market};
+use crate::slot::Slot;
 
 /// Byte `i` of entry `n` is bit `i` of `n`.
 static SPREAD: [u64; 256] = {
@@ -51,15 +52,15 @@ impl Labels {
         })
     }
 
-    /// Writes what is held after each bar, as `store(position)`. The bars after a block's
+    /// Writes what is held after each bar. The bars after a block's
     /// last push are written as flat, and written again if the next push is an exit.
     #[inline(never)]
-    pub fn write<T: Copy>(&self, positions: &mut [T], store: impl Fn(i8) -> T) {
+    pub fn write<T: Slot<i8>>(&self, positions: &mut [T]) {
         let mut last_pushes = [0; 2];
         for (bars, helds) in lanes::blocks(positions.len()).zip(self.helds.chunks(self.sides)) {
             for ((held, last), side) in helds.iter().zip(&mut last_pushes).zip([1, -1]) {
                 if held.coming_in {
-                    positions[*last..bars.start].fill(store(side));
+                    positions[*last..bars.start].fill(T::of(side));
                 }
                 *last = held.last.map_or(*last, |(at, _)| bars.start + at);
             }
@@ -68,7 +69,7 @@ impl Labels {
             let eight = |word: usize, byte: usize| {
                 let spread = |bits: u64| SPREAD[usize::from(bits.to_le_bytes()[byte])];
                 let held = spread(longs[word]) | shorts.map_or(0, |bits| spread(bits[word]) * 0xff);
-                held.to_le_bytes().map(|position| store(position as i8))
+                held.to_le_bytes().map(|position| T::of(position as i8))
             };
             let end = whole.len();
             let (words, bytes) = whole.as_chunks_mut::<8>();

@@ -33,6 +33,7 @@
 mod held;
 pub mod labels;
 pub mod lanes;
+pub mod regrets;
 mod seam;
 pub mod swings;
 pub mod trades;

@@ -176,12 +176,7 @@ fn runs(
     mut entry: usize,
     emit: Sink,
 ) -> Option<Trade> {
-    let unused = Trade {
-        entry: 0,
-        exit: 0,
-        side: 0,
-    };
-    let (mut batch, mut count) = ([unused; 2 * WORD], 0);
+    let (mut batch, mut count) = ([Trade::NONE; 2 * WORD], 0);
     let (mut long_carry, mut short_carry) = (longs.coming_in.into(), shorts.coming_in.into());
     let words = longs
         .words

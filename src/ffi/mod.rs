@@ -6,8 +6,10 @@
 mod args;
 mod call;
 mod status;
+mod stream;
 
 use crate::arch::Backend;
+use crate::engine::regrets::Regrets;
 use crate::method::{Call, OnDoubles};
 use crate::trade::Checked;
 use crate::{Rules, Trade};
@@ -15,7 +17,6 @@ use args::CRules;
 use call::{Buffer, guarded, profit_call, trades_call};
 use libc::c_char;
 use status::Status;
-use std::mem::MaybeUninit;
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time
@@ -179,7 +180,43 @@ pub unsafe extern "C" fn max_profit_labels(
             )
         };
         let call = OnDoubles::new(Backend::best(), bid, ask, &rules)?;
-        Ok(call.labels(positions, MaybeUninit::new)?)
+        Ok(call.labels(positions)?)
+    })
+}
+
+/// Writes 9 * len values that say where a strategy lost against the ceiling.
+///
+/// `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
+/// `from` gives up by leaving it holding `to` instead of making the best move, with perfect
+/// play afterwards. Positions are -1, 0 and 1.
+///
+/// Along any plan, the regrets add up to the ceiling less what that plan earned. They are
+/// in price units, or logs when compounding. A regret is 0 for the best move, and never
+/// negative or NaN. It is +infinity for a move that cannot be made, from or to a short when
+/// shorts are off, from or to a position that could never be closed, and where it is too
+/// large for a double.
+///
+/// It refuses what max_profit_bid_ask() does, and a trade limit or a min_gap. It never allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_regrets(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    regrets: *mut f64,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let ([bid, ask], rules, table) = unsafe {
+            (
+                args::quotes([bid, ask], len)?,
+                args::rules(rules)?,
+                args::output(regrets.cast::<Regrets>(), len)?,
+            )
+        };
+        rules.check_unbounded()?;
+        let call = OnDoubles::new(Backend::best(), bid, ask, &rules)?;
+        Ok(call.regrets(table)?)
     })
 }
 
@@ -199,7 +236,7 @@ pub unsafe extern "C" fn max_profit_positions(
         // SAFETY: the caller keeps the header's contract.
         let (trades, positions) =
             unsafe { (args::input(trades, count)?, args::output(positions, len)?) };
-        Checked::new(trades, len)?.write_positions(positions, MaybeUninit::new);
+        Checked::new(trades, len)?.write_positions(positions);
         Ok(())
     })
 }

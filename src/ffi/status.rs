@@ -45,6 +45,10 @@ pub enum Status {
     INTERNAL_ERROR = 16,
     /// A bid is above the ask of its own bar, as when the two arrays are swapped.
     CROSSED_QUOTE = 17,
+    /// Regrets or a stream got a trade limit, or a min_gap above 0.
+    UNSUPPORTED_RULES = 18,
+    /// A stream was not initialised, as when it was zeroed instead.
+    BAD_STREAM = 19,
 }
 
 impl From<Error> for Status {
@@ -65,6 +69,7 @@ const fn of(error: Error) -> (Status, &'static CStr) {
         Error::BadTrades => Status::BAD_TRADES,
         Error::NoMemory => Status::NO_MEMORY,
         Error::CrossedQuote => Status::CROSSED_QUOTE,
+        Error::UnsupportedRules => Status::UNSUPPORTED_RULES,
         // C passes one length for all arrays, so it never meets this.
         Error::UnequalLengths => Status::BAD_LENGTH,
     };
@@ -81,6 +86,7 @@ const MESSAGES: &[(Status, &CStr)] = &[
     (Status::UNKNOWN_FLAG, c"flags has an unknown bit: use only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND"),
     (Status::SHORT_BUFFER, c"the trades do not fit: call again with a capacity of at least *count"),
     (Status::INTERNAL_ERROR, c"a bug in max_profit: please report it with the input"),
+    (Status::BAD_STREAM, c"the stream is not initialised: call max_profit_stream_init() on it first"),
     of(Error::BadFee),
     of(Error::BadFeeRate),
     of(Error::NeedsF64),
@@ -91,6 +97,7 @@ const MESSAGES: &[(Status, &CStr)] = &[
     of(Error::BadTrades),
     of(Error::NoMemory),
     of(Error::CrossedQuote),
+    of(Error::UnsupportedRules),
 ];
 
 /// Takes a number, since C may pass one that is no `Status`.

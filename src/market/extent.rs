@@ -3,9 +3,11 @@
 use super::{Costs, Market};
 use crate::Error;
 use crate::arch::{Backend, Isa, Kernel, Price, Vector, Wide};
+use std::array;
 
-/// Vectors taken side by side, so that no `min` waits for the one before.
-const UNROLL: usize = 4;
+/// Parts of a series that are scanned side by side. No `min` then waits for the one
+/// before, and main memory serves several streams faster than one.
+const PARTS: usize = 4;
 
 /// A lowest and a highest price, or a vector of each. NaN never counts.
 #[derive(Clone, Copy, Debug)]
@@ -118,25 +120,24 @@ impl<P: Price> Kernel for Scan<'_, P> {
 
 #[inline(always)]
 fn scan<V: Vector>(bids: &[V::Item], asks: &[V::Item]) -> Extent<V::Item> {
-    let (turn, asks) = (UNROLL * V::WIDTH, &asks[..bids.len()]);
-    let Some(last) = bids.len().checked_sub(turn) else {
+    let (len, asks) = (bids.len(), &asks[..bids.len()]);
+    if len < PARTS * V::WIDTH {
         let quotes = bids.iter().zip(asks);
         return quotes.fold(Extent::EMPTY, |all, (&bid, &ask)| all.with(ask, bid));
+    }
+    // A price may be seen twice, so the parts overlap to be whole vectors.
+    let part = len.div_ceil(PARTS).next_multiple_of(V::WIDTH);
+    let cut = |prices| {
+        array::from_fn(|at| &<[_]>::split_at(prices, (at * part).min(len - part)).1[..part])
     };
-    // A price may be seen twice, so the first and last turns overlap the aligned ones between.
-    let skew = bids.as_ptr().addr() / size_of::<V::Item>() % V::WIDTH;
-    let (mut at, mut next) = (0, turn - skew);
-    let mut extents = [Extent::EMPTY.in_lanes::<V>(); UNROLL];
-    loop {
-        let (bids, asks) = (&bids[at..at + turn], &asks[at..at + turn]);
-        for (vector, extent) in extents.iter_mut().enumerate() {
-            let at = vector * V::WIDTH;
-            extent.widen(V::load(&asks[at..]), V::load(&bids[at..]));
+    let [bids, asks]: [[_; PARTS]; 2] = [cut(bids), cut(asks)];
+    let mut extents = [Extent::EMPTY.in_lanes::<V>(); PARTS];
+    let mut at = 0;
+    while at + V::WIDTH <= part {
+        for (index, extent) in extents.iter_mut().enumerate() {
+            extent.widen(V::load(&asks[index][at..]), V::load(&bids[index][at..]));
         }
-        if at == last {
-            break;
-        }
-        (at, next) = (next.min(last), next + turn);
+        at += V::WIDTH;
     }
     let [mut all, others @ ..] = extents;
     for other in others {

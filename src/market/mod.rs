@@ -51,6 +51,18 @@ pub trait Costs: Copy {
     /// The total, or [`Error::Overflow`].
     fn profit(ledger: Self::Ledger) -> Result<Self::Profit, Error>;
 
+    /// Adds trades by the bid and the ask of each, with the total in registers meanwhile.
+    #[inline(always)]
+    fn book_all(
+        &self,
+        ledger: &mut Self::Ledger,
+        dealt: impl Iterator<Item = (Self::Price, Self::Price)>,
+    ) {
+        let (costs, mut total) = (*self, *ledger);
+        dealt.for_each(|(bid, ask)| costs.book(&mut total, bid, ask));
+        *ledger = total;
+    }
+
     #[inline(always)]
     fn buy_one(&self, ask: Self::Price) -> Self::Price {
         self.buy::<Portable>(Vector::splat(ask)).lane(0)
@@ -114,17 +126,6 @@ impl<'a, C: Costs> Market<'a, C> {
             ask: &self.ask[bars],
             ..*self
         }
-    }
-
-    /// Adds trades of this market to a ledger.
-    #[inline(always)]
-    pub fn book(&self, ledger: &mut C::Ledger, trades: &[Trade]) {
-        let mut total = *ledger;
-        for &trade in trades {
-            let (bid, ask) = self.dealt(trade);
-            self.costs.book(&mut total, bid, ask);
-        }
-        *ledger = total;
     }
 
     /// The bid that a trade sells at, and the ask that it buys at.

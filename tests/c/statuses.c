@@ -18,6 +18,9 @@ static struct {
     size_t count;
     max_profit_trade trades[6];
     int8_t positions[6];
+    double regrets[9 * 6];
+    max_profit_stream stream;
+    max_profit_progress progress;
 } out;
 
 static void reset(void) { memset(&out, 0x5A, sizeof out); }
@@ -40,6 +43,17 @@ static void quotes_refused(const double *bid, const double *ask, size_t len, con
     REFUSED(max_profit_bid_ask(bid, ask, len, rules, &out.doubles), status);
     REFUSED(max_profit_trades_bid_ask(bid, ask, len, rules, out.trades, 6, &out.count), status);
     REFUSED(max_profit_labels(bid, ask, len, rules, out.positions), status);
+    REFUSED(max_profit_regrets(bid, ask, len, rules, out.regrets), status);
+
+    max_profit_stream stream, before;
+    if (max_profit_stream_init(&stream, rules) != MAX_PROFIT_OK) {
+        REFUSED(max_profit_stream_init(&out.stream, rules), status);
+        return;
+    }
+    CHECK(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 3, NULL, 0, NULL) == MAX_PROFIT_OK);
+    before = stream;
+    REFUSED(max_profit_stream_push(&stream, bid, ask, len, out.trades, 6, &out.count), status);
+    CHECK(memcmp(&stream, &before, sizeof stream) == 0);
 }
 
 static void doubles_refused(const double *prices, size_t len, const max_profit_rules *rules, max_profit_status status) {
@@ -149,7 +163,10 @@ static void bad_prices(void) {
     rules.flags = MAX_PROFIT_COMPOUND;
     doubles_refused((const double[]){1, 2, 0}, 3, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
     rules.max_trades = 0;
-    doubles_refused((const double[]){1, -2}, 2, &rules, MAX_PROFIT_NON_POSITIVE_PRICE);
+    const double negative[] = {1, -2};
+    REFUSED(max_profit_f64(negative, 2, &rules, &out.doubles), MAX_PROFIT_NON_POSITIVE_PRICE);
+    REFUSED(max_profit_trades_f64(negative, 2, &rules, out.trades, 6, &out.count), MAX_PROFIT_NON_POSITIVE_PRICE);
+    REFUSED(max_profit_labels(negative, negative, 2, &rules, out.positions), MAX_PROFIT_NON_POSITIVE_PRICE);
 }
 
 static void short_buffers(void) {
@@ -169,8 +186,40 @@ static void bad_trades(void) {
     }
 }
 
+static void regrets_and_streams(void) {
+    max_profit_rules bounded[] = {FREE, FREE, FREE};
+    bounded[0].max_trades = 0, bounded[1].max_trades = SIZE_MAX - 1, bounded[2].min_gap = 1;
+    for (size_t i = 0; i < 3; i++) {
+        REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
+        REFUSED(max_profit_stream_init(&out.stream, &bounded[i]), MAX_PROFIT_UNSUPPORTED_RULES);
+    }
+    REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 6, NULL, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 5, NULL, ASKEW(out.regrets)), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_regrets(DOUBLES, DOUBLES, PTRDIFF_MAX / 72 + 1, NULL, out.regrets), MAX_PROFIT_BAD_LENGTH);
+    CHECK(max_profit_regrets(NULL, NULL, 0, NULL, NULL) == MAX_PROFIT_OK);
+
+    max_profit_stream stream = {{0}};
+    REFUSED(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 6, out.trades, 6, &out.count), MAX_PROFIT_BAD_STREAM);
+    REFUSED(max_profit_stream_progress(&stream, &out.progress), MAX_PROFIT_BAD_STREAM);
+    REFUSED(max_profit_stream_init(NULL, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_stream_init(ASKEW(&out.stream), NULL), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_stream_push(NULL, NULL, NULL, 0, NULL, 0, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_stream_progress(NULL, &out.progress), MAX_PROFIT_NULL_POINTER);
+    CHECK(max_profit_stream_init(&stream, NULL) == MAX_PROFIT_OK);
+    REFUSED(max_profit_stream_progress(&stream, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 6, out.trades, 6, NULL), MAX_PROFIT_NULL_POINTER);
+
+    CHECK(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 6, NULL, 0, &out.count) == MAX_PROFIT_SHORT_BUFFER);
+    CHECK(out.count == 2 && max_profit_stream_progress(&stream, &out.progress) == MAX_PROFIT_OK);
+    CHECK(out.progress.bars == 0 && out.progress.profit == 0 && out.progress.open.side == 0);
+    CHECK(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 6, NULL, 0, NULL) == MAX_PROFIT_OK);
+    CHECK(max_profit_stream_push(&stream, NULL, NULL, 0, NULL, 0, &out.count) == MAX_PROFIT_OK && out.count == 0);
+    CHECK(max_profit_stream_progress(&stream, &out.progress) == MAX_PROFIT_OK);
+    CHECK(out.progress.bars == 6 && out.progress.profit == 7 && out.progress.settled == 5);
+}
+
 static void messages(void) {
-    for (int32_t a = -1; a <= MAX_PROFIT_CROSSED_QUOTE; a++)
+    for (int32_t a = -1; a <= MAX_PROFIT_BAD_STREAM; a++)
         for (int32_t b = -1; b < a; b++)
             CHECK(strcmp(max_profit_status_message(a), max_profit_status_message(b)) != 0);
     CHECK(strstr(max_profit_status_message(INT32_MIN), "unknown status"));
@@ -188,6 +237,7 @@ int main(void) {
     bad_prices();
     short_buffers();
     bad_trades();
+    regrets_and_streams();
     messages();
     return 0;
 }

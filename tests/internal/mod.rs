@@ -5,7 +5,9 @@ mod engine;
 mod fenced;
 mod plain;
 mod properties;
+mod regrets;
 mod search;
+mod stream;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -31,9 +33,9 @@ fn on_doubles(
     spec: Spec,
 ) -> Result<(f64, Vec<Trade>), Error> {
     let call = OnDoubles::new(backend, prices.bid(), prices.ask(), &spec.rules())?;
-    let (mut trades, mut labels) = (Vec::new(), vec![7; prices.bid().len()]);
+    let (mut trades, mut labels) = (Vec::new(), vec![7_i8; prices.bid().len()]);
     let found = call.trades(&mut |more| trades.extend(more));
-    assert_eq!(call.labels(&mut labels, |held| held), found);
+    assert_eq!(call.labels(&mut labels), found);
     if found.is_ok() {
         assert_eq!(
             labels,

@@ -2,8 +2,8 @@
 //! The fuzzer drives this, and `tests/arbitrary_calls.rs` keeps it running.
 #![allow(unsafe_code)]
 
-use super::c_api::{self, CRules, Calls, OK, UNTOUCHED};
-use super::oracle::{Bars, FREE, Quotes, Spec, as_doubles, held};
+use super::c_api::{self, CRules, CStream, Calls, OK, UNSUPPORTED_RULES, UNTOUCHED};
+use super::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
 use super::random::{EDGE_DOUBLES, EDGE_TICKS};
 use max_profit::Trade;
 
@@ -157,6 +157,21 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
     if !is_valid(spec) {
         return assert_eq!(answer, None);
     }
+    if spec.limit < usize::MAX || spec.gap > 0 {
+        let table = &mut vec![[[0.0; 3]; 3]; len];
+        assert_eq!(
+            c_api::regrets(prices, &spec.into(), table),
+            Err(UNSUPPORTED_RULES)
+        );
+        assert_eq!(CStream::new(&spec.into()), Err(UNSUPPORTED_RULES));
+    }
+    let unbounded = call(prices, spec.unbounded().into(), capacity);
+    check_regrets(prices, spec.unbounded(), unbounded.as_ref());
+    assert_eq!(
+        streamed(prices, spec.unbounded(), 1 + capacity),
+        unbounded.map(|(_, trades)| trades)
+    );
+
     let refusal = || max_profit::profit_bid_ask(prices.bid(), prices.ask(), &spec.rules());
     let answer = answer.ok_or_else(|| refusal().unwrap_err());
     match answer {
@@ -171,6 +186,57 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
         }
         _ => assert!(answer.is_ok_and(|(profit, _)| profit >= 0.0) || is_hard(prices)),
     }
+}
+
+fn check_regrets(prices: &impl Bars, spec: Spec, answer: Option<&(f64, Vec<Trade>)>) {
+    let mut table = vec![[[0.0; 3]; 3]; prices.bid().len()];
+    assert_eq!(
+        c_api::regrets(prices, &spec.into(), &mut table).is_ok(),
+        answer.is_some()
+    );
+    let Some((profit, trades)) = answer else {
+        return;
+    };
+    assert!(
+        table
+            .as_flattened()
+            .as_flattened()
+            .iter()
+            .all(|&regret| regret >= 0.0)
+    );
+    assert!(
+        table
+            .iter()
+            .all(|[_, from_flat, _]| from_flat.contains(&0.0))
+    );
+    if prices.largest() < 1e300 {
+        let lost = |positions: &[i8]| along(&table, positions).iter().sum::<f64>();
+        let size = if spec.compound { 1.0 } else { prices.largest() };
+        let errors = [
+            lost(&vec![0; table.len()]) - profit,
+            lost(&held(trades, table.len())),
+        ];
+        let close = errors
+            .iter()
+            .all(|error| error.abs() <= 1e-9 * profit.max(size) + 1e-319);
+        assert!(close, "{errors:?} {spec:?} {prices:?}");
+    }
+}
+
+/// The final trades and then the open one, unless a push is refused.
+fn streamed(prices: &impl Bars, spec: Spec, piece: usize) -> Option<Vec<Trade>> {
+    let (mut stream, len) = (CStream::new(&spec.into()).unwrap(), prices.bid().len());
+    let (mut trades, mut slots) = (Vec::new(), vec![UNTOUCHED; piece]);
+    for start in (0..len).step_by(piece) {
+        let bars = prices.slice(start..len.min(start + piece));
+        let count = stream.push(&bars, &mut slots[..1]).ok()?;
+        if count > 1 {
+            assert_eq!(stream.push(&bars, &mut slots[..bars.bid.len()]), Ok(count));
+        }
+        trades.extend(&slots[..count]);
+    }
+    trades.extend(Some(stream.progress().open).filter(|open| open.side != 0));
+    Some(trades)
 }
 
 /// Whether some valid rules could refuse these prices.

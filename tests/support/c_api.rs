@@ -1,13 +1,14 @@
 //! The C entry points, declared as a foreign caller would.
 #![allow(unsafe_code)]
 
-use super::oracle::{Bars, Quotes, Spec};
+use super::oracle::{Bars, Quotes, Regrets, Spec};
 use max_profit::Trade;
 
 pub const OK: i32 = 0;
 pub const SHORT_BUFFER: i32 = 13;
 pub const NO_MEMORY: i32 = 15;
 pub const INTERNAL_ERROR: i32 = 16;
+pub const UNSUPPORTED_RULES: i32 = 18;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -33,7 +34,38 @@ impl From<Spec> for CRules {
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
+pub struct CStream([u64; 32]);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct CProgress {
+    pub profit: f64,
+    pub bars: usize,
+    pub settled: usize,
+    pub open: Trade,
+}
+
 unsafe extern "C" {
+    fn max_profit_regrets(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        regrets: *mut f64,
+    ) -> i32;
+    fn max_profit_stream_init(stream: *mut CStream, rules: *const CRules) -> i32;
+    fn max_profit_stream_push(
+        stream: *mut CStream,
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        trades: *mut Trade,
+        capacity: usize,
+        count: *mut usize,
+    ) -> i32;
+    fn max_profit_stream_progress(stream: *const CStream, progress: *mut CProgress) -> i32;
     fn max_profit_bid_ask(
         bid: *const f64,
         ask: *const f64,
@@ -184,4 +216,63 @@ pub fn labels(prices: &impl Bars, rules: &CRules, positions: &mut [i8]) -> Resul
     let status = unsafe { max_profit_labels(bid, ask, len, rules, positions.as_mut_ptr()) };
     assert!(status == OK || positions[..len].iter().all(|&held| held == 7));
     if status == OK { Ok(()) } else { Err(status) }
+}
+
+/// Fills `table`, which has a slot for each bar.
+pub fn regrets(prices: &impl Bars, rules: &CRules, table: &mut [Regrets]) -> Result<(), i32> {
+    let (bid, ask, len) = (
+        prices.bid().as_ptr(),
+        prices.ask().as_ptr(),
+        prices.bid().len(),
+    );
+    table[..len].fill([[7.0; 3]; 3]);
+    // SAFETY: every pointer comes from a slice of at least `len` bars.
+    let status = unsafe { max_profit_regrets(bid, ask, len, rules, table.as_mut_ptr().cast()) };
+    assert!(status == OK || table[..len].iter().all(|&bar| bar == [[7.0; 3]; 3]));
+    if status == OK { Ok(()) } else { Err(status) }
+}
+
+impl CStream {
+    pub fn new(rules: &CRules) -> Result<Self, i32> {
+        let mut stream = Self([7; 32]);
+        // SAFETY: both pointers come from references.
+        let status = unsafe { max_profit_stream_init(&mut stream, rules) };
+        assert!(status == OK || stream == Self([7; 32]));
+        if status == OK {
+            Ok(stream)
+        } else {
+            Err(status)
+        }
+    }
+
+    /// The number of final trades. Unless they fit `slots`, the stream must not have changed.
+    pub fn push(&mut self, prices: &impl Bars, slots: &mut [Trade]) -> Result<usize, i32> {
+        let (bid, ask, len) = (
+            prices.bid().as_ptr(),
+            prices.ask().as_ptr(),
+            prices.bid().len(),
+        );
+        let before = self.clone();
+        // SAFETY: every pointer comes from a reference, and the arrays are equally long.
+        let count = counted(slots, |slots, count| unsafe {
+            max_profit_stream_push(self, bid, ask, len, slots.as_mut_ptr(), slots.len(), count)
+        });
+        assert!(count.is_ok_and(|count| count <= slots.len()) || *self == before);
+        count
+    }
+
+    pub fn progress(&self) -> CProgress {
+        let mut progress = CProgress {
+            profit: 7.0,
+            bars: 7,
+            settled: 7,
+            open: UNTOUCHED,
+        };
+        // SAFETY: both pointers come from references.
+        assert_eq!(
+            unsafe { max_profit_stream_progress(self, &mut progress) },
+            OK
+        );
+        progress
+    }
 }

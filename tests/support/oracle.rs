@@ -3,6 +3,9 @@
 
 use max_profit::{Error, Rules, Trade};
 use std::fmt::Debug;
+use std::ops::Range;
+
+pub type Regrets = [[f64; 3]; 3];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spec {
@@ -49,6 +52,11 @@ pub trait Bars: Debug {
     fn largest(&self) -> f64 {
         self.all()
             .fold(0.0, |largest, price| price.abs().max(largest))
+    }
+
+    fn slice(&self, bars: Range<usize>) -> Quotes<&[f64]> {
+        let (bid, ask) = (&self.bid()[bars.clone()], &self.ask()[bars]);
+        Quotes { bid, ask }
     }
 
     fn map(&self, change: impl Fn(f64) -> f64) -> Quotes {
@@ -118,6 +126,15 @@ impl Spec {
         (bid - ask) - self.rate * (bid.abs() + ask.abs()) - self.fee
     }
 
+    /// These rules, less those that regrets and streams refuse.
+    pub fn unbounded(self) -> Self {
+        Self {
+            limit: usize::MAX,
+            gap: 0,
+            ..self
+        }
+    }
+
     fn sides(&self) -> &[i32] {
         if self.shorts { &[1, -1] } else { &[1] }
     }
@@ -171,6 +188,46 @@ impl Spec {
             row = next;
         }
         best
+    }
+
+    /// The cash that moving between two positions brings on a bar, with the fee paid on
+    /// entering. It is minus infinity for a move that cannot be made.
+    pub fn cash(&self, bid: f64, ask: f64, from: i8, to: i8) -> f64 {
+        let (buy, sell) = if self.compound {
+            (
+                ask.ln() + self.rate.ln_1p(),
+                bid.ln() + (-self.rate).ln_1p(),
+            )
+        } else {
+            (ask + self.rate * ask.abs(), bid - self.rate * bid.abs())
+        };
+        let fee = if to != 0 && to != from { self.fee } else { 0.0 };
+        let cash = match to - from {
+            _ if !self.shorts && from.min(to) < 0 => f64::NAN,
+            0 => 0.0,
+            bought @ 1.. => -f64::from(bought) * buy,
+            bought => -f64::from(bought) * sell,
+        };
+        (cash - fee).max(f64::NEG_INFINITY)
+    }
+
+    /// The regrets, from the most that each position can still earn after each bar.
+    pub fn regrets(&self, prices: &impl Bars) -> Vec<Regrets> {
+        let (mut table, mut later) = (Vec::new(), [f64::NEG_INFINITY, 0.0, f64::NEG_INFINITY]);
+        for (&bid, &ask) in prices.bid().iter().zip(prices.ask()).rev() {
+            let earns = |from| {
+                [-1, 0, 1].map(|to| self.cash(bid, ask, from, to) + later[(to + 1) as usize])
+            };
+            let moves = [-1, 0, 1].map(earns);
+            later = moves.map(|[short, flat, long]| short.max(flat).max(long));
+            table.push(
+                [0, 1, 2].map(|from| {
+                    moves[from].map(|earned| (later[from] - earned).min(f64::INFINITY))
+                }),
+            );
+        }
+        table.reverse();
+        table
     }
 
     /// Asserts that `trades` obey the rules, and returns what they earn.
@@ -265,4 +322,13 @@ pub fn both<T>(
 ) -> Result<(T, Vec<Trade>), Error> {
     assert_eq!(profit.as_ref().err(), trades.as_ref().err());
     Ok((profit?, trades?))
+}
+
+/// The regret of each move of a plan, given as its positions.
+pub fn along(table: &[Regrets], positions: &[i8]) -> Vec<f64> {
+    let (index, before) = (|held: &i8| (held + 1) as usize, [0].iter().chain(positions));
+    let moves = table.iter().zip(before.zip(positions));
+    moves
+        .map(|(bar, (from, to))| bar[index(from)][index(to)])
+        .collect()
 }

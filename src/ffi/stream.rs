@@ -1,0 +1,145 @@
+//! The stream, in memory that the caller owns.
+
+use super::args::{self, Answer, CRules};
+use super::call::{Buffer, guarded};
+use super::status::Status;
+use crate::arch::Backend;
+use crate::{Stream, Trade};
+
+/// The state of a live series. You own it: it holds no pointer, needs no freeing and may be
+/// copied. Its bytes are not a storage format, and only one thread at a time may push to it.
+#[repr(C)]
+pub struct CStream {
+    /// Private.
+    pub opaque: [u64; 32],
+}
+
+/// Where a stream stands.
+#[repr(C)]
+pub struct CProgress {
+    /// The best profit of all bars so far.
+    pub profit: f64,
+    /// The bars pushed so far.
+    pub bars: usize,
+    /// No later price can change the positions of the first `settled` bars.
+    /// It is as large as it can be.
+    pub settled: usize,
+    /// The last trade of the best plan, if its exit may still move. Otherwise its side is 0.
+    pub open: Trade,
+}
+
+/// What a `CStream` holds once it is initialised.
+#[repr(C)]
+struct Tagged {
+    tag: u64,
+    stream: Stream,
+}
+
+const TAG: u64 = u64::from_le_bytes(*b"maxprof1");
+const _: () = assert!(size_of::<Tagged>() <= size_of::<CStream>());
+
+/// The stream inside a `CStream`.
+///
+/// # Safety
+/// Unless it is refused, `stream` can be read. If it starts with the tag, this module wrote it.
+unsafe fn initialised(stream: *const CStream) -> Result<*const Stream, Status> {
+    // SAFETY: the caller's promise. `Tagged` is no larger and no more aligned than `CStream`.
+    unsafe {
+        match args::input(stream.cast::<u64>(), 1)? {
+            [TAG] => Ok(&raw const (*stream.cast::<Tagged>()).stream),
+            _ => Err(Status::BAD_STREAM),
+        }
+    }
+}
+
+/// Starts a stream with no bars. It takes fees, shorts and compounding, and refuses
+/// a trade limit or a min_gap. No call on a stream allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_stream_init(
+    stream: *mut CStream,
+    rules: *const CRules,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (whole, start, rules) = unsafe {
+            (
+                Answer::new(stream)?,
+                Answer::new(stream.cast())?,
+                args::rules(rules)?,
+            )
+        };
+        let stream = Stream::new(&rules)?;
+        whole.set(CStream { opaque: [0; 32] });
+        start.set(Tagged { tag: TAG, stream });
+        Ok(())
+    })
+}
+
+/// Takes len more bars, with prices as for max_profit_bid_ask(). It writes the trades that
+/// they make final, each as early as it is certain, and sets *count to their number. Bars
+/// count from the stream's start. However a series is cut into pushes, its final trades and
+/// then the open one are the trades of max_profit_trades_bid_ask().
+///
+/// len is always capacity enough. With too little, it does as max_profit_trades_u32() does.
+/// A NULL count, with a capacity of 0, drops the trades. A push that fails, for a short
+/// buffer too, leaves the stream unchanged.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_stream_push(
+    stream: *mut CStream,
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    trades: *mut Trade,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    guarded(|| {
+        let drops = count.is_null() && capacity == 0;
+        // SAFETY: the caller keeps the header's contract.
+        let (stream, [bid, ask], slots, count) = unsafe {
+            (
+                &mut *initialised(stream)?.cast_mut(),
+                args::quotes([bid, ask], len)?,
+                args::output(trades, capacity)?,
+                if drops {
+                    None
+                } else {
+                    Some(Answer::new(count)?)
+                },
+            )
+        };
+        let mut buffer = Buffer::new(slots);
+        let push = |stream: &mut Stream| {
+            stream.push_on(Backend::best(), bid, ask, &mut |trades| {
+                buffer.extend(trades)
+            })?;
+            count.map_or(Ok(()), |count| buffer.finish(count))
+        };
+        if drops || capacity >= len {
+            return push(stream);
+        }
+        // The buffer may turn out to be short.
+        let mut copy = stream.clone();
+        push(&mut copy).map(|()| *stream = copy)
+    })
+}
+
+/// Sets *progress to where a stream stands. The stream can go on afterwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_stream_progress(
+    stream: *const CStream,
+    progress: *mut CProgress,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (stream, progress) = unsafe { (&*initialised(stream)?, Answer::new(progress)?) };
+        let now = stream.progress();
+        progress.set(CProgress {
+            profit: now.profit,
+            bars: now.bars,
+            settled: now.settled,
+            open: now.open.unwrap_or(Trade::NONE),
+        });
+        Ok(())
+    })
+}
