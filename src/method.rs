@@ -3,8 +3,7 @@
 use crate::arch::Backend;
 use crate::engine::lanes::FEW;
 use crate::engine::regrets::{self, Additive, Regrets};
-use crate::engine::trades::{self, Side};
-use crate::engine::{labels::Labels, swings};
+use crate::engine::{labels, swings, trades};
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
@@ -16,10 +15,15 @@ use crate::{Error, Rules};
 #[derive(Clone, Copy)]
 enum Method {
     NoTrade,
+    /// These three are the engine's: for a limit of 1, for a higher one, and for none.
     LargestSwing,
     LargestSwings(usize),
     Unlimited,
-    Gap { gap: usize, limit: Option<usize> },
+    /// The general sweep, and its search if there is a limit.
+    Gap {
+        gap: usize,
+        limit: Option<usize>,
+    },
 }
 
 impl Method {
@@ -48,13 +52,15 @@ impl Method {
 pub struct Call<'a, C: Shortcut + InUnits> {
     market: Market<'a, C>,
     method: Method,
-    shorts: bool,
 }
 
 impl<'a> Call<'a, TickFee> {
     pub fn on_ticks(backend: Backend, prices: &'a [u32], rules: &Rules) -> Result<Self, Error> {
         let fee = TickFee(rules.tick_fee()?);
-        Ok(Self::new(Market::new(backend, prices, prices, fee)?, rules))
+        Ok(Self::new(
+            Market::new(backend, prices, prices, fee, rules)?,
+            rules,
+        ))
     }
 }
 
@@ -63,17 +69,16 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
         Self {
             market,
             method: Method::of(rules, market.len()),
-            shorts: rules.allow_short,
         }
     }
 
     #[inline(never)]
     pub fn profit(&self) -> Result<C::Profit, Error> {
-        let Self { market, shorts, .. } = self;
+        let market = &self.market;
         let shortcut = match self.method {
             _ if market.len() <= FEW => None,
-            Method::Unlimited => C::unlimited(market, *shorts),
-            Method::LargestSwing => C::one_trade(market, *shorts),
+            Method::Unlimited => C::unlimited(market),
+            Method::LargestSwing => C::one_trade(market),
             _ => None,
         };
         if let Some(profit) = shortcut {
@@ -81,14 +86,13 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
         }
         C::check(market)?;
         if let Method::Gap { gap, limit } = self.method {
-            let problem = Problem::new(*market, gap, *shorts);
+            let problem = Problem::new(*market, gap);
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
         let mut ledger = C::Ledger::default();
         self.find(&mut |trades| {
-            market
-                .costs
-                .book_all(&mut ledger, trades.iter().map(|&trade| market.dealt(trade)))
+            let dealt = trades.iter().map(|&trade| market.dealt(trade));
+            market.costs.book_all(&mut ledger, dealt);
         })?;
         C::profit(ledger)
     }
@@ -105,11 +109,7 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
             return Err(Error::UnequalLengths);
         }
         if matches!(self.method, Method::Unlimited) && labels.len() > FEW {
-            let sides = &mut Side::both()[..1 + usize::from(self.shorts)];
-            let found = Labels::find(&self.market, sides)?;
-            self.check_overflow(found.extent)?;
-            found.write(labels);
-            return Ok(());
+            return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
         }
         self.check_overflow(C::check(&self.market)?)?;
         let mut written = 0;
@@ -133,7 +133,7 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
             return Err(Error::UnequalLengths);
         }
         self.check_overflow(C::check(&self.market)?)?;
-        regrets::write(&self.market, self.shorts, table);
+        regrets::write(&self.market, table);
         Ok(())
     }
 
@@ -148,14 +148,13 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
     #[inline(never)]
     fn find(&self, emit: Sink) -> Result<(), Error> {
         let market = &self.market;
-        let sides = &mut Side::both()[..1 + usize::from(self.shorts)];
         match self.method {
             Method::NoTrade => {}
-            Method::Unlimited => trades::all(market, sides, emit),
-            Method::LargestSwing => emit(swings::largest(market, sides).as_slice()),
-            Method::LargestSwings(limit) => swings::plan(market, sides, limit)?.emit(emit),
+            Method::Unlimited => trades::all(market, emit),
+            Method::LargestSwing => emit(swings::largest(market).as_slice()),
+            Method::LargestSwings(limit) => swings::trades(market, limit, emit)?,
             Method::Gap { gap, limit } => {
-                search::trades(&Problem::new(*market, gap, self.shorts), limit, emit)?;
+                search::trades(&Problem::new(*market, gap), limit, emit)?;
             }
         }
         Ok(())
@@ -177,10 +176,10 @@ impl<'a> OnDoubles<'a> {
     ) -> Result<Self, Error> {
         rules.check()?;
         Ok(if rules.compound {
-            let market = Market::new(backend, bid, ask, Compounding::new(rules))?;
+            let market = Market::new(backend, bid, ask, Compounding::new(rules), rules)?;
             Self::Compounding(Call::new(market, rules))
         } else {
-            let market = Market::new(backend, bid, ask, Fees::new(rules))?;
+            let market = Market::new(backend, bid, ask, Fees::new(rules), rules)?;
             Self::Fees(Call::new(market, rules))
         })
     }

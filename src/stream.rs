@@ -4,7 +4,7 @@
 //! those, with their prices, and the total of the trades that are final.
 
 use crate::arch::Backend;
-use crate::engine::trades::{self, Side};
+use crate::engine::{side::Side, trades};
 use crate::market::{Compounding, Costs, Extent, Fees, Ledger, Market};
 use crate::trade::Sink;
 use crate::{Error, Rules, Trade};
@@ -115,21 +115,17 @@ impl Stream {
         emit: Sink,
     ) -> Result<(), Error> {
         let rules = &self.rules();
-        match self.style {
-            Style::Compounding => self.take(
-                &Market::new(backend, bid, ask, Compounding::new(rules))?,
-                emit,
-            ),
-            _ => self.take(&Market::new(backend, bid, ask, Fees::new(rules))?, emit),
+        if self.style == Style::Compounding {
+            let market = Market::new(backend, bid, ask, Compounding::new(rules), rules)?;
+            return self.take(&market, emit);
         }
+        let market = Market::new(backend, bid, ask, Fees::new(rules), rules)?;
+        self.take(&market, emit)
     }
 
     fn rules(&self) -> Rules {
-        Rules::new().fee(self.fee).fee_rate(self.fee_rate)
-    }
-
-    fn side_count(&self) -> usize {
-        1 + usize::from(self.style == Style::LongAndShort)
+        let rules = Rules::new().fee(self.fee).fee_rate(self.fee_rate);
+        rules.allow_short(self.style == Style::LongAndShort)
     }
 
     fn take<C: OfDoubles>(&mut self, market: &Market<C>, emit: Sink) -> Result<(), Error> {
@@ -148,12 +144,11 @@ impl Stream {
 
     #[inline(never)]
     fn advance<C: OfDoubles>(&mut self, market: &Market<C>, emit: Sink) {
-        let (prices, count) = (self.prices(market.bid, market.ask), self.side_count());
-        let (sides, ledger) = (&mut self.sides[..count], &mut self.ledger);
+        let prices = self.prices(market.bid, market.ask);
+        let (sides, ledger) = (&mut self.sides[..market.sides()], &mut self.ledger);
         trades::advance(market, self.bars, sides, &mut |trades| {
-            market
-                .costs
-                .book_all(ledger, trades.iter().map(|&trade| prices.dealt(trade)));
+            let dealt = trades.iter().map(|&trade| prices.dealt(trade));
+            market.costs.book_all(ledger, dealt);
             emit(trades);
         });
         let [long, short] = &self.sides;
@@ -191,12 +186,14 @@ impl Stream {
     fn progress_with(&self, costs: impl OfDoubles) -> Progress {
         // What is held from a side's last push on hangs on whether the next is an exit.
         // It cannot be after an entry that no finite price beats, or before any entry.
-        let can_exit = |side: &&Side<f64>| match side.is_short() {
+        let can_exit = |side: &Side<f64>| match side.is_short() {
             true => costs.buy_one(f64::MIN) < side.cost(&costs),
             false => costs.sell_one(f64::MAX) > side.cost(&costs),
         };
-        let sides = self.sides[..self.side_count()].iter();
-        let unsettled = sides.filter(|side| side.open().is_some() || can_exit(side));
+        let unsettled = self
+            .sides
+            .iter()
+            .filter(|side| side.open().is_some() || can_exit(side));
         Progress {
             // A push that would overflow it has been refused.
             profit: self.profit(costs).unwrap_or(f64::MAX),

@@ -190,7 +190,7 @@ fn regrets_and_streams_never_allocate() {
 fn working_memory_stays_under_32_bytes_a_price() {
     let mut worst: f64 = 0.0;
     // The second length has one run more than a power of two, so a stack has just grown.
-    for len in [30_000, 32_770] {
+    for len in [30_000, 32_770, 50] {
         let mut slots: Vec<Trade> = vec![UNTOUCHED; len];
         let mut labels = vec![0; len];
         for ticks in [funnel(len), [1, 2].repeat(len / 2), Random(16).ticks(len)] {
@@ -222,6 +222,6 @@ fn working_memory_stays_under_32_bytes_a_price() {
             }
         }
     }
-    println!("peak working memory: {worst:.1} bytes a price");
+    println!("peak working memory: {worst:.3} bytes a price");
     assert!(worst < 32.0);
 }

@@ -65,13 +65,11 @@ impl Held {
         }
         // The padding may hold entries, but no exit.
         pairs[pairs.len() - 1][0] &= u64::MAX >> (len.wrapping_neg() % WORD);
-        self.last = pairs
-            .iter()
-            .rposition(|&[pushes, _]| pushes != 0)
-            .map(|at| {
-                let bit = pairs[at][0].ilog2() as usize;
-                (WORD * at + bit, pairs[at][1] >> bit & 1 == 1)
-            });
+        let last = pairs.iter().rposition(|&[pushes, _]| pushes != 0);
+        self.last = last.map(|at| {
+            let bit = pairs[at][0].ilog2() as usize;
+            (WORD * at + bit, pairs[at][1] >> bit & 1 == 1)
+        });
 
         // A carry runs towards higher bits, so to run back in time it needs them reversed.
         reverse(backend, pairs.as_flattened_mut());

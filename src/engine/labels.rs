@@ -4,13 +4,15 @@
 //! is written. Reading them twice from main memory would cost as much as all the rest. So
 //! each block is checked and solved while it is in the cache, and its bits are kept.
 
-use super::held::Held;
+use super::held::{Held, WORD};
 use super::lanes::{self, BLOCK};
-use super::trades::Side;
+use super::side::Side;
 use crate::Error;
 use crate::error::filled;
 use crate::market::{Costs, Extent, Market};
 use crate::slot::Slot;
+use std::array;
+use std::slice::Chunks;
 
 /// Byte `i` of entry `n` is bit `i` of `n`.
 static SPREAD: [u64; 256] = {
@@ -23,67 +25,58 @@ static SPREAD: [u64; 256] = {
     table
 };
 
-/// The held bits of each block, for the long side and then any short side.
-pub struct Labels {
-    helds: Vec<Held>,
-    sides: usize,
-    /// What `Costs::check` gives for all the prices.
-    pub extent: Extent<f64>,
+/// Writes what is held after each bar, unless a price is bad or `approve` refuses their extent.
+pub fn write<C: Costs>(
+    market: &Market<C>,
+    positions: &mut [impl Slot<i8>],
+    approve: impl FnOnce(Extent<f64>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let helds: &mut [Held] = match market.len().div_ceil(BLOCK) {
+        1 => &mut [Held::NEVER; 2],
+        blocks => &mut filled(Held::NEVER, market.sides() * blocks)?,
+    };
+    let (mut sides, mut extent) = (Side::both(), Extent::EMPTY);
+    for (bars, helds) in lanes::blocks(market.len()).zip(helds.chunks_mut(market.sides())) {
+        let block = market.slice(bars.clone());
+        // Of several faults, name the one that other calls do.
+        let Extent { low, high } = C::check(&block).or_else(|_| C::check(market))?;
+        extent = extent.with(low, high);
+        for (side, held) in sides.iter_mut().zip(helds) {
+            side.take_block(&block, bars.start, held);
+        }
+    }
+    approve(extent)?;
+    unpack(helds.chunks(market.sides()), positions);
+    Ok(())
 }
 
-impl Labels {
-    pub fn find<C: Costs>(market: &Market<C>, sides: &mut [Side<C::Price>]) -> Result<Self, Error> {
-        let mut helds = filled(Held::NEVER, sides.len() * market.len().div_ceil(BLOCK))?;
-        let mut extent = Extent::EMPTY;
-        for (bars, helds) in lanes::blocks(market.len()).zip(helds.chunks_mut(sides.len())) {
-            let block = market.slice(bars.clone());
-            // Of several faults, name the one that other calls do.
-            let Extent { low, high } = C::check(&block).or_else(|_| C::check(market))?;
-            extent = extent.with(low, high);
-            for (side, held) in sides.iter_mut().zip(helds) {
-                side.take_block(&block, bars.start, held);
+/// Takes each block's bits, for the long side and then any short side. The bars after a
+/// block's last push are written as flat, and written again if the next push is an exit.
+#[inline(never)]
+fn unpack<T: Slot<i8>>(blocks: Chunks<Held>, positions: &mut [T]) {
+    let mut last_pushes = [0; 2];
+    for (bars, helds) in lanes::blocks(positions.len()).zip(blocks) {
+        for ((held, last), side) in helds.iter().zip(&mut last_pushes).zip([1, -1]) {
+            if held.coming_in {
+                positions[*last..bars.start].fill(T::of(side));
+            }
+            *last = held.last.map_or(*last, |(at, _)| bars.start + at);
+        }
+        let (longs, shorts) = (&helds[0].words, helds.get(1).map(|held| &held.words));
+        let eight = |word: usize, byte: usize| {
+            let spread = |bits: u64| SPREAD[usize::from(bits.to_le_bytes()[byte])];
+            let held = spread(longs[word]) | shorts.map_or(0, |bits| spread(bits[word]) * 0xff);
+            held.to_le_bytes().map(|position| T::of(position as i8))
+        };
+        let (words, rest) = positions[bars].as_chunks_mut::<WORD>();
+        for (word, positions) in words.iter_mut().enumerate() {
+            for (byte, positions) in positions.as_chunks_mut().0.iter_mut().enumerate() {
+                *positions = eight(word, byte);
             }
         }
-        let sides = sides.len();
-        Ok(Self {
-            helds,
-            sides,
-            extent,
-        })
-    }
-
-    /// Writes what is held after each bar. The bars after a block's
-    /// last push are written as flat, and written again if the next push is an exit.
-    #[inline(never)]
-    pub fn write<T: Slot<i8>>(&self, positions: &mut [T]) {
-        let mut last_pushes = [0; 2];
-        for (bars, helds) in lanes::blocks(positions.len()).zip(self.helds.chunks(self.sides)) {
-            for ((held, last), side) in helds.iter().zip(&mut last_pushes).zip([1, -1]) {
-                if held.coming_in {
-                    positions[*last..bars.start].fill(T::of(side));
-                }
-                *last = held.last.map_or(*last, |(at, _)| bars.start + at);
-            }
-            let (whole, rest) = positions[bars].as_chunks_mut::<8>();
-            let (longs, shorts) = (&helds[0].words, helds.get(1).map(|held| &held.words));
-            let eight = |word: usize, byte: usize| {
-                let spread = |bits: u64| SPREAD[usize::from(bits.to_le_bytes()[byte])];
-                let held = spread(longs[word]) | shorts.map_or(0, |bits| spread(bits[word]) * 0xff);
-                held.to_le_bytes().map(|position| T::of(position as i8))
-            };
-            let end = whole.len();
-            let (words, bytes) = whole.as_chunks_mut::<8>();
-            for (word, positions) in words.iter_mut().enumerate() {
-                for (byte, positions) in positions.iter_mut().enumerate() {
-                    *positions = eight(word, byte);
-                }
-            }
-            for (byte, positions) in bytes.iter_mut().enumerate() {
-                *positions = eight(end / 8, byte);
-            }
-            if !rest.is_empty() {
-                rest.copy_from_slice(&eight(end / 8, end % 8)[..rest.len()]);
-            }
+        if !rest.is_empty() {
+            let last: [[T; 8]; 8] = array::from_fn(|byte| eight(words.len(), byte));
+            rest.copy_from_slice(&last.as_flattened()[..rest.len()]);
         }
     }
 }

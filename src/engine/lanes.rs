@@ -16,7 +16,7 @@ pub const FEW: usize = 48;
 const CACHE_LINE: usize = 64;
 
 /// The bars that a lane takes in one step: as many as `Vector::shift_in` collects.
-pub const STEP: usize = 16;
+const STEP: usize = 16;
 
 /// Bars that give each lane an even number of steps, on every back end.
 const GROUP: usize = 2 * STEP * MAX_WIDTH;
@@ -43,14 +43,9 @@ pub trait Reader<C: Costs> {
 pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
     let ask = (!market.is_one_array()).then_some(market.ask);
     in_groups(market.bid, ask, &mut |bid, ask| {
-        market.backend.run(Read(
-            &Market {
-                bid,
-                ask,
-                ..*market
-            },
-            reader,
-        ));
+        let mut groups = *market;
+        (groups.bid, groups.ask) = (bid, ask);
+        market.backend.run(Read(&groups, reader));
     });
 }
 
@@ -104,7 +99,7 @@ pub struct Lanes<'a, I, C: Costs, const ONE_ARRAY: bool> {
 }
 
 impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
-    pub const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
+    const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
 
     #[inline(always)]
     fn new(market: &'a Market<'a, C>) -> Self {
@@ -148,10 +143,10 @@ impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
             }
         }
         for at in 0..STEP / 4 {
-            let bid =
-                Wide::<I, C::Price>::transpose(&array::from_fn(|lane| &self.bids[lane][step][at]));
-            let ask =
-                Wide::<I, C::Price>::transpose(&array::from_fn(|lane| &self.asks[lane][step][at]));
+            let bids = array::from_fn(|lane| &self.bids[lane][step][at]);
+            let asks = array::from_fn(|lane| &self.asks[lane][step][at]);
+            let bid = Wide::<I, C::Price>::transpose(&bids);
+            let ask = Wide::<I, C::Price>::transpose(&asks);
             for bar in 0..4 {
                 visit(bid[bar], ask[bar]);
             }

@@ -35,12 +35,7 @@ pub mod labels;
 pub mod lanes;
 pub mod regrets;
 mod seam;
+mod shortlist;
+pub mod side;
 pub mod swings;
 pub mod trades;
-
-use crate::arch::Price;
-
-/// The cost before any bar.
-pub fn first_cost<P: Price>(short: bool) -> P {
-    if short { P::LOWEST } else { P::HIGHEST }
-}

@@ -61,8 +61,8 @@ impl Additive for Compounding {
 }
 
 /// Writes the regrets of each bar. The prices have been checked.
-pub fn write<C: Additive>(market: &Market<C>, shorts: bool, table: &mut [impl Slot<Regrets>]) {
-    if C::SHORTS && shorts {
+pub fn write<C: Additive>(market: &Market<C>, table: &mut [impl Slot<Regrets>]) {
+    if C::SHORTS && market.shorts {
         market.backend.run(Backwards::<_, _, true>(market, table));
     } else {
         market.backend.run(Backwards::<_, _, false>(market, table));

@@ -21,17 +21,15 @@ pub struct Problem<'a, C: InUnits> {
     units: C::Units,
     /// At most the number of bars.
     gap: usize,
-    shorts: bool,
 }
 
 impl<'a, C: InUnits> Problem<'a, C> {
     /// The prices have been checked.
-    pub fn new(market: Market<'a, C>, gap: usize, shorts: bool) -> Self {
+    pub fn new(market: Market<'a, C>, gap: usize) -> Self {
         Self {
             market,
-            units: C::units(&market, shorts),
+            units: C::units(&market),
             gap,
-            shorts,
         }
     }
 

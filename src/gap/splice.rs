@@ -69,7 +69,7 @@ pub fn best_within<C: InUnits>(problem: &Problem<C>, bars: Range<usize>) -> Opti
             *open = (enter, exit).max(*open);
         };
         consider(&mut long, Trade::LONG, -buy, sell);
-        if problem.shorts {
+        if problem.market.shorts {
             consider(&mut short, Trade::SHORT, sell, -buy);
         }
     }

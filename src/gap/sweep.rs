@@ -56,7 +56,7 @@ fn sweep<C: InUnits>(
     record: impl FnMut(usize, u8),
 ) -> Result<Outcome, Error> {
     let window = &mut filled(State::default(), problem.gap)?;
-    Ok(if C::SHORTS && problem.shorts {
+    Ok(if C::SHORTS && problem.market.shorts {
         pass::<C, true>(problem, penalty, window, record)
     } else {
         pass::<C, false>(problem, penalty, window, record)

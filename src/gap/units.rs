@@ -7,7 +7,7 @@
 
 use crate::Error;
 use crate::arch::Price;
-use crate::engine::trades::{self, Side};
+use crate::engine::trades;
 use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
 use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee};
 use std::f64::consts::LN_2;
@@ -22,7 +22,7 @@ pub const MAX_GAIN: i64 = 2 << LEVEL_BITS;
 pub trait InUnits: Costs {
     type Units: Units<Self>;
 
-    fn units(market: &Market<Self>, shorts: bool) -> Self::Units;
+    fn units(market: &Market<Self>) -> Self::Units;
 }
 
 pub trait Units<C: Costs>: Copy {
@@ -40,7 +40,7 @@ pub trait Units<C: Costs>: Copy {
 impl InUnits for TickFee {
     type Units = Self;
 
-    fn units(market: &Market<Self>, _shorts: bool) -> Self {
+    fn units(market: &Market<Self>) -> Self {
         market.costs
     }
 }
@@ -65,10 +65,9 @@ impl Units<Self> for TickFee {
 }
 
 /// The range of the prices that trades can gain on. Any one price will do if there are none.
-fn useful<C: Costs<Price = f64>>(market: &Market<C>, shorts: bool) -> Extent<f64> {
+fn useful<C: Costs<Price = f64>>(market: &Market<C>) -> Extent<f64> {
     let mut range = Extent::EMPTY;
-    let sides = &mut Side::both()[..1 + usize::from(shorts)];
-    trades::all(market, sides, &mut |trades| {
+    trades::all(market, &mut |trades| {
         for &trade in trades {
             let (bid, ask) = market.dealt(trade);
             range = range.with(ask, bid);
@@ -98,8 +97,8 @@ pub struct FixedPoint {
 impl InUnits for Fees {
     type Units = FixedPoint;
 
-    fn units(market: &Market<Self>, shorts: bool) -> FixedPoint {
-        let range = useful(market, shorts);
+    fn units(market: &Market<Self>) -> FixedPoint {
+        let range = useful(market);
         let shift = LEVEL_BITS - 1 - split(range.high.max(-range.low)).1;
         FixedPoint {
             range,
@@ -168,8 +167,8 @@ pub struct Logarithms {
 impl InUnits for Compounding {
     type Units = Logarithms;
 
-    fn units(market: &Market<Self>, shorts: bool) -> Logarithms {
-        let range = useful(market, shorts);
+    fn units(market: &Market<Self>) -> Logarithms {
+        let range = useful(market);
         let lowest_exponent = split(range.low).1;
         let octaves = (split(range.high).1 - lowest_exponent + 1).unsigned_abs();
         let scale = power_of_two(LEVEL_BITS - octaves.next_power_of_two().ilog2() as i32);

@@ -17,7 +17,7 @@ pub use fees::{Fees, MARGIN};
 pub use tick_fee::TickFee;
 
 use crate::arch::{Backend, Isa, Portable, Price, Vector, Wide};
-use crate::{Error, Trade};
+use crate::{Error, Rules, Trade};
 use std::ops::Range;
 
 /// How prices are paid for, and how their gains add up.
@@ -87,6 +87,8 @@ pub struct Market<'a, C: Costs> {
     pub bid: &'a [C::Price],
     pub ask: &'a [C::Price],
     pub costs: C,
+    /// Whether a trade may sell first.
+    pub shorts: bool,
     /// The instructions to read it with.
     pub backend: Backend,
 }
@@ -97,6 +99,7 @@ impl<'a, C: Costs> Market<'a, C> {
         bid: &'a [C::Price],
         ask: &'a [C::Price],
         costs: C,
+        rules: &Rules,
     ) -> Result<Self, Error> {
         if bid.len() != ask.len() {
             return Err(Error::UnequalLengths);
@@ -105,6 +108,7 @@ impl<'a, C: Costs> Market<'a, C> {
             bid,
             ask,
             costs,
+            shorts: rules.allow_short,
             backend,
         })
     }
@@ -112,6 +116,12 @@ impl<'a, C: Costs> Market<'a, C> {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.bid.len()
+    }
+
+    /// 1 for the long side alone, or 2 with the short side after it.
+    #[inline(always)]
+    pub fn sides(&self) -> usize {
+        1 + usize::from(self.shorts)
     }
 
     #[inline(always)]

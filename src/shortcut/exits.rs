@@ -9,18 +9,16 @@ use crate::engine::lanes::{self, Lanes, Reader};
 use crate::market::{Costs, Fees, Market, TickFee};
 
 /// The profit, or `None` if it does not fit.
-pub fn ticks(market: &Market<TickFee>, shorts: bool) -> Option<u64> {
+pub fn ticks(market: &Market<TickFee>) -> Option<u64> {
     let mut profit = 0_u128;
-    sum(market, shorts, &mut |block| profit += u128::from(block));
+    sum(market, &mut |block| profit += u128::from(block));
     profit.try_into().ok()
 }
 
 /// The profit of one array, or `None` if a price is bad or it is not sure to 1e-9 of itself.
-pub fn doubles(market: &Market<Fees>, shorts: bool) -> Option<f64> {
+pub fn doubles(market: &Market<Fees>) -> Option<f64> {
     let (costs, mut profit) = (market.costs.without_margin(), 0.0);
-    let largest = sum(&Market { costs, ..*market }, shorts, &mut |block| {
-        profit += block
-    });
+    let largest = sum(&Market { costs, ..*market }, &mut |block| profit += block);
     let rounding = market.len() as f64 * largest * 2.0 * f64::EPSILON;
     // If no exit is better without the margin, none is with it.
     (largest < 1e280 && (profit == 0.0 || rounding < 1e-9 * profit)).then_some(profit)
@@ -29,34 +27,32 @@ pub fn doubles(market: &Market<Fees>, shorts: bool) -> Option<f64> {
 type Total<C> = <<C as Costs>::Price as Price>::Total;
 
 /// Banks the sum of each block, and returns the largest |price| if those are doubles.
-fn sum<C: Costs>(market: &Market<C>, shorts: bool, bank: &mut dyn FnMut(Total<C>)) -> f64 {
+fn sum<C: Costs>(market: &Market<C>, bank: &mut dyn FnMut(Total<C>)) -> f64 {
     // The first costs are finite, since a gain of infinity less infinity would be NaN.
-    let ([least, most], largest) = (C::Price::FINITE, &mut 0.0);
-    lanes::read(
-        market,
-        &mut Sum::<C, false> {
-            cost: most,
-            bank,
-            largest,
-        },
-    );
-    if shorts {
-        lanes::read(
-            market,
-            &mut Sum::<C, true> {
-                cost: least,
-                bank,
-                largest,
-            },
-        );
+    let [least, most] = C::Price::FINITE;
+    if market.shorts {
+        Sum::<C, true>::of(market, least, bank);
     }
-    *largest
+    Sum::<C, false>::of(market, most, bank)
 }
 
 struct Sum<'a, C: Costs, const SHORT: bool> {
     cost: C::Price,
     bank: &'a mut dyn FnMut(Total<C>),
-    largest: &'a mut f64,
+    largest: f64,
+}
+
+impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
+    fn of(market: &Market<C>, cost: C::Price, bank: &'a mut dyn FnMut(Total<C>)) -> f64 {
+        let largest = 0.0;
+        let mut sum = Self {
+            cost,
+            bank,
+            largest,
+        };
+        lanes::read(market, &mut sum);
+        sum.largest
+    }
 }
 
 impl<C: Costs, const SHORT: bool> Reader<C> for Sum<'_, C, SHORT> {
@@ -89,7 +85,7 @@ impl<C: Costs, const SHORT: bool> Reader<C> for Sum<'_, C, SHORT> {
         (self.bank)(Wide::<I, C::Price>::total(sum));
         if C::QUOTED && !SHORT {
             for lane in 0..width {
-                *self.largest = largest.lane(lane).into().higher(*self.largest);
+                self.largest = largest.lane(lane).into().higher(self.largest);
             }
         }
     }

@@ -10,37 +10,37 @@ use crate::market::{Compounding, Costs, Fees, Market, TickFee};
 /// The prices need not have been checked.
 pub trait Shortcut: Costs {
     /// The profit with no limit and no gap.
-    fn unlimited(_market: &Market<Self>, _shorts: bool) -> Option<Self::Profit> {
+    fn unlimited(_market: &Market<Self>) -> Option<Self::Profit> {
         None
     }
 
     /// The profit of the best single trade.
-    fn one_trade(_market: &Market<Self>, _shorts: bool) -> Option<Self::Profit> {
+    fn one_trade(_market: &Market<Self>) -> Option<Self::Profit> {
         None
     }
 }
 
 impl Shortcut for TickFee {
-    fn unlimited(market: &Market<Self>, shorts: bool) -> Option<u64> {
-        if market.costs.0 == 0 && !shorts {
+    fn unlimited(market: &Market<Self>) -> Option<u64> {
+        if market.costs.0 == 0 && !market.shorts {
             return rises::ticks(|| market.backend, market.bid);
         }
-        exits::ticks(market, shorts)
+        exits::ticks(market)
     }
 
-    fn one_trade(market: &Market<Self>, shorts: bool) -> Option<u64> {
-        (!shorts).then(|| one_trade::ticks(market).into())
+    fn one_trade(market: &Market<Self>) -> Option<u64> {
+        (!market.shorts).then(|| one_trade::ticks(market).into())
     }
 }
 
 impl Shortcut for Fees {
-    fn unlimited(market: &Market<Self>, shorts: bool) -> Option<f64> {
+    fn unlimited(market: &Market<Self>) -> Option<f64> {
         if !market.is_one_array() {
             return None;
         }
-        let is_plain = market.costs.fee == 0.0 && market.costs.rate == 0.0 && !shorts;
+        let is_plain = market.costs.fee == 0.0 && market.costs.rate == 0.0 && !market.shorts;
         let plain = is_plain.then(|| rises::doubles(market.backend, market.bid));
-        plain.flatten().or_else(|| exits::doubles(market, shorts))
+        plain.flatten().or_else(|| exits::doubles(market))
     }
 }
 

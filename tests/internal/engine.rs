@@ -27,8 +27,8 @@ fn general<C: InUnits>(
     costs: C,
     spec: Spec,
 ) -> Result<(C::Profit, Vec<Trade>), Error> {
-    let market = Market::new(Backend::best(), bid, ask, costs)?;
-    let (problem, mut trades) = (Problem::new(market, spec.gap, spec.shorts), Vec::new());
+    let market = Market::new(Backend::best(), bid, ask, costs, &spec.rules())?;
+    let (problem, mut trades) = (Problem::new(market, spec.gap), Vec::new());
     search::trades(&problem, Some(spec.limit), &mut |more| trades.extend(more))?;
     Ok((search::profit(&problem, spec.limit)?, trades))
 }

@@ -9,8 +9,9 @@ use crate::gap::{Problem, sweep};
 use crate::market::{Fees, Market};
 
 fn passes(prices: &[f64], spec: Spec) -> u32 {
-    let market = Market::new(Backend::best(), prices, prices, Fees::new(&spec.rules())).unwrap();
-    let (problem, mut passes) = (Problem::new(market, spec.gap, spec.shorts), 0);
+    let rules = &spec.rules();
+    let market = Market::new(Backend::best(), prices, prices, Fees::new(rules), rules).unwrap();
+    let (problem, mut passes) = (Problem::new(market, spec.gap), 0);
     let counted = &mut |penalty| {
         passes += 1;
         sweep::outcome(&problem, penalty)

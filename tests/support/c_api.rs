@@ -269,10 +269,8 @@ impl CStream {
             open: UNTOUCHED,
         };
         // SAFETY: both pointers come from references.
-        assert_eq!(
-            unsafe { max_profit_stream_progress(self, &mut progress) },
-            OK
-        );
+        let status = unsafe { max_profit_stream_progress(self, &mut progress) };
+        assert_eq!(status, OK);
         progress
     }
 }
