@@ -54,7 +54,6 @@ pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<
     for side in Side::both().into_iter().take(market.sides()) {
         let mut stack = Stack {
             market,
-            side: side.sign as i32,
             // Growing copies, which would take too much memory beside a long shortlist.
             runs: reserved(capacity.min(len / 2))?,
             top: C::Price::LOWEST,
@@ -79,7 +78,6 @@ fn levels<C: Costs>(market: &Market<C>, trade: Trade) -> (C::Price, C::Price) {
 
 struct Stack<'a, C: Costs> {
     market: &'a Market<'a, C>,
-    side: i32,
     /// The bars of runs that narrow: each starts higher and ends lower than the one beneath.
     runs: Vec<(usize, usize)>,
     /// The last peak stacked, and the lowest valley since, with its bar.
@@ -92,69 +90,59 @@ impl<C: Costs> Stack<'_, C> {
     fn take_all(&mut self, side: Side<C::Price>) -> Result<(), Error> {
         let mut room = Ok(());
         trades::of_sides(self.market, &mut [side], &mut |trades| {
-            room = room.and_then(|()| match self.side {
-                Trade::SHORT if C::SHORTS => self.take(trades, Trade::SHORT),
+            room = room.and_then(|()| match side.is_short() {
+                true if C::SHORTS => self.take(trades, Trade::SHORT),
                 _ => self.take(trades, Trade::LONG),
             });
         });
-        while let Some((valley, peak)) = self.runs.pop() {
-            let (low, high) = self.levels(valley, peak);
+        let side = side.sign as i32;
+        for &(entry, exit) in &self.runs {
+            let (low, high) = levels(self.market, Trade { entry, exit, side });
             self.shortlist
-                .offer(C::rank(high, low), [valley, peak], self.side, false);
+                .offer(C::rank(high, low), [entry, exit], side, false);
         }
         room
     }
 
     #[inline(always)]
     fn take(&mut self, trades: &[Trade], side: i32) -> Result<(), Error> {
-        let (market, mut bottom) = (*self.market, self.bottom);
-        let mut floor = self.shortlist.floor.0;
+        let (market, mut top, mut bottom) = (*self.market, self.top, self.bottom);
         for &trade in trades {
             let (low, high) = levels(&market, Trade { side, ..trade });
             bottom = select_unpredictable(low <= bottom.0, (low, trade.entry), bottom);
             // Most runs are wiggles that can neither be taken nor extend a swing.
-            if C::rank(high, bottom.0) > floor || high > self.top {
-                self.push(bottom.1, trade.exit)?;
-                (self.top, bottom.0, floor) = (high, C::Price::HIGHEST, self.shortlist.floor.0);
+            if C::rank(high, bottom.0) <= self.shortlist.floor.0 && high <= top {
+                continue;
             }
+            let (mut low, mut valley) = bottom;
+            while let Some(&(entry, exit)) = self.runs.last() {
+                let (old_low, old_high) = levels(&market, Trade { entry, exit, side });
+                if low <= old_low {
+                    let run = C::rank(old_high, old_low);
+                    self.shortlist.offer(run, [entry, exit], side, false);
+                } else if high >= old_high {
+                    let dip = C::rank(old_high, low);
+                    self.shortlist.offer(dip, [exit, valley], side, true);
+                    (low, valley) = (old_low, entry);
+                } else {
+                    break;
+                }
+                self.runs.pop();
+            }
+            if self.runs.len() == self.runs.capacity() {
+                grow(&mut self.runs, market.len() / 2)?;
+            }
+            self.runs.push((valley, trade.exit));
+            (top, bottom.0) = (high, C::Price::HIGHEST);
         }
-        self.bottom = bottom;
+        (self.top, self.bottom) = (top, bottom);
         Ok(())
     }
+}
 
-    #[inline(always)]
-    fn levels(&self, entry: usize, exit: usize) -> (C::Price, C::Price) {
-        let side = self.side;
-        levels(self.market, Trade { entry, exit, side })
-    }
-
-    #[inline(never)]
-    fn push(&mut self, mut valley: usize, peak: usize) -> Result<(), Error> {
-        let (mut low, high) = self.levels(valley, peak);
-        while let Some(&(old_valley, old_peak)) = self.runs.last() {
-            let (old_low, old_high) = self.levels(old_valley, old_peak);
-            if low <= old_low {
-                let run = C::rank(old_high, old_low);
-                self.shortlist
-                    .offer(run, [old_valley, old_peak], self.side, false);
-            } else if high >= old_high {
-                let dip = C::rank(old_high, low);
-                self.shortlist
-                    .offer(dip, [old_peak, valley], self.side, true);
-                (valley, low) = (old_valley, old_low);
-            } else {
-                break;
-            }
-            self.runs.pop();
-        }
-        let len = self.runs.len();
-        if len == self.runs.capacity() {
-            // Double, but never past the most runs that there can be.
-            let more = len.min(self.market.len() / 2 - len);
-            let grown = self.runs.try_reserve_exact(more);
-            grown.map_err(|_| Error::NoMemory)?;
-        }
-        self.runs.push((valley, peak));
-        Ok(())
-    }
+/// Doubles, but never past the `most` runs that there can be.
+#[cold]
+fn grow(runs: &mut Vec<(usize, usize)>, most: usize) -> Result<(), Error> {
+    let more = runs.len().min(most - runs.len());
+    runs.try_reserve_exact(more).map_err(|_| Error::NoMemory)
 }

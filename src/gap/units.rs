@@ -79,9 +79,16 @@ fn useful<C: Costs<Price = f64>>(market: &Market<C>) -> Extent<f64> {
     range
 }
 
-#[inline(always)]
-fn within(Extent { low, high }: Extent<f64>, bid: f64, ask: f64) -> (f64, f64) {
-    (bid.higher(low).lower(high), ask.lower(high).higher(low))
+impl Extent<f64> {
+    #[inline(always)]
+    fn bid(self, bid: f64) -> f64 {
+        bid.higher(self.low).lower(self.high)
+    }
+
+    #[inline(always)]
+    fn ask(self, ask: f64) -> f64 {
+        ask.lower(self.high).higher(self.low)
+    }
 }
 
 /// Doubles in fixed point. The unit is a power of two, under 2^-56 of the largest useful
@@ -130,7 +137,7 @@ fn round_up(units: f64) -> i64 {
 impl Units<Fees> for FixedPoint {
     #[inline(always)]
     fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
-        let (bid, ask) = within(self.range, bid, ask);
+        let (bid, ask) = (self.range.bid(bid), self.range.ask(ask));
         (self.charged(ask), -self.charged(-bid))
     }
 
@@ -194,9 +201,11 @@ impl Logarithms {
 impl Units<Compounding> for Logarithms {
     #[inline(always)]
     fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
-        let (bid, ask) = within(self.range, bid, ask);
-        let sell = self.level(bid);
-        (if ask == bid { sell } else { self.level(ask) }, sell)
+        let sell = self.level(self.range.bid(bid));
+        if ask == bid {
+            return (sell, sell);
+        }
+        (self.level(self.range.ask(ask)), sell)
     }
 
     fn fee(&self) -> i64 {
