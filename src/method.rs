@@ -76,7 +76,6 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
     pub fn profit(&self) -> Result<C::Profit, Error> {
         let market = &self.market;
         let shortcut = match self.method {
-            _ if market.len() <= FEW => None,
             Method::Unlimited => C::unlimited(market),
             Method::LargestSwing => C::one_trade(market),
             _ => None,

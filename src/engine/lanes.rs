@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 /// Up to this many bars, setting up lanes costs more than they save.
-pub const FEW: usize = 48;
+pub const FEW: usize = 32;
 
 const CACHE_LINE: usize = 64;
 
@@ -19,7 +19,7 @@ const CACHE_LINE: usize = 64;
 const STEP: usize = 16;
 
 /// Bars that give each lane an even number of steps, on every back end.
-const GROUP: usize = 2 * STEP * MAX_WIDTH;
+pub const GROUP: usize = 2 * STEP * MAX_WIDTH;
 
 /// The most bars read at once. It keeps sums short, and as it is no power of two the
 /// lanes read from different cache sets.
@@ -42,23 +42,29 @@ pub trait Reader<C: Costs> {
 #[inline(always)]
 pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
     let ask = (!market.is_one_array()).then_some(market.ask);
-    in_groups(market.bid, ask, &mut |bid, ask| {
+    in_groups(market.bid, ask, &mut |bid, ask, bars| {
         let mut groups = *market;
         (groups.bid, groups.ask) = (bid, ask);
-        market.backend.run(Read(&groups, reader));
+        market.backend.run(Read(&groups, bars, reader));
     });
 }
 
+/// Calls `read` with whole groups, and the number of their bars that are no padding.
 #[inline(never)]
-fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: &mut dyn FnMut(&[P], &[P])) {
-    let whole = bid.len() - bid.len() % GROUP;
+fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: &mut dyn FnMut(&[P], &[P], usize)) {
+    let rest = bid.len() % GROUP;
+    let whole = bid.len() - rest;
     for block in blocks(whole) {
-        read(&bid[block.clone()], &ask.unwrap_or(bid)[block]);
+        read(
+            &bid[block.clone()],
+            &ask.unwrap_or(bid)[block.clone()],
+            block.len(),
+        );
     }
-    if whole < bid.len() {
+    if rest > 0 {
         padded(&bid[whole..], &mut |bid| match ask {
-            None => read(bid, bid),
-            Some(ask) => padded(&ask[whole..], &mut |ask| read(bid, ask)),
+            None => read(bid, bid, rest),
+            Some(ask) => padded(&ask[whole..], &mut |ask| read(bid, ask, rest)),
         });
     }
 }
@@ -70,7 +76,7 @@ fn padded<P: Copy>(prices: &[P], read: &mut dyn FnMut(&[P])) {
     read(&group);
 }
 
-struct Read<'a, C: Costs, R>(&'a Market<'a, C>, &'a mut R);
+struct Read<'a, C: Costs, R>(&'a Market<'a, C>, usize, &'a mut R);
 
 impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     type Output = ();
@@ -78,9 +84,9 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         if !R::TWO_ARRAYS || self.0.is_one_array() {
-            self.1.read(&Lanes::<I, C, true>::new(self.0));
+            self.2.read(&Lanes::<I, C, true>::new(self.0, self.1));
         } else {
-            self.1.read(&Lanes::<I, C, false>::new(self.0));
+            self.2.read(&Lanes::<I, C, false>::new(self.0, self.1));
         }
     }
 }
@@ -91,6 +97,8 @@ type Stretch<'a, P> = &'a [[[P; 4]; STEP / 4]];
 /// Bars cut into a stretch for each lane. With `ONE_ARRAY`, each price is loaded once.
 pub struct Lanes<'a, I, C: Costs, const ONE_ARRAY: bool> {
     pub market: &'a Market<'a, C>,
+    /// The bars before the padding.
+    bars: usize,
     /// The steps in a stretch.
     pub steps: usize,
     bids: [Stretch<'a, C::Price>; MAX_WIDTH],
@@ -102,11 +110,12 @@ impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
     const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
 
     #[inline(always)]
-    fn new(market: &'a Market<'a, C>) -> Self {
+    fn new(market: &'a Market<'a, C>, bars: usize) -> Self {
         let steps = market.len() / (STEP * Self::WIDTH);
         let ask = if ONE_ARRAY { market.bid } else { market.ask };
         Self {
             market,
+            bars,
             steps,
             bids: Self::cut(market.bid, steps),
             asks: Self::cut(ask, steps),
@@ -127,7 +136,7 @@ impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
     /// The cost that each lane starts with, if the first starts with `cost`.
     #[inline(always)]
     pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
-        Vector::load(&starts(self.market, Self::WIDTH, cost))
+        Vector::load(&starts(self.market, self.bars, Self::WIDTH, cost))
     }
 
     /// Calls `visit(bid, ask)` for each of the `STEP` bars of one step.
@@ -155,10 +164,21 @@ impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
 }
 
 #[inline(never)]
-fn starts<C: Costs>(market: &Market<C>, lanes: usize, cost: C::Price) -> [C::Price; MAX_WIDTH] {
+fn starts<C: Costs>(
+    market: &Market<C>,
+    bars: usize,
+    lanes: usize,
+    cost: C::Price,
+) -> [C::Price; MAX_WIDTH] {
     let (mut costs, len) = ([cost; MAX_WIDTH], market.len() / lanes);
     for lane in 1..lanes {
-        let before = market.slice((lane - 1) * len..lane * len);
+        // A lane of padding needs only a cost that its one price does not move.
+        let end = lane * len;
+        let before = market.slice(if end < bars {
+            end - len..end
+        } else {
+            bars - 1..bars
+        });
         costs[lane] = seam::cost_after(&before, costs[lane - 1]);
     }
     costs

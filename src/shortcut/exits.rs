@@ -4,8 +4,8 @@
 //! runs without the margin, and each buy and sell price has rounded. So its answer stands
 //! only where all that rounding together is too small to matter.
 
-use crate::arch::{Isa, Price, Vector, Wide};
-use crate::engine::lanes::{self, Lanes, Reader};
+use crate::arch::{Isa, Portable, Price, Vector, Wide};
+use crate::engine::lanes::{self, GROUP, Lanes, Reader};
 use crate::market::{Costs, Fees, Market, TickFee};
 
 /// The profit, or `None` if it does not fit.
@@ -50,8 +50,27 @@ impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
             bank,
             largest,
         };
-        lanes::read(market, &mut sum);
+        // Here, a plain loop takes the last bars sooner than padded lanes would.
+        let whole = market.len() - market.len() % GROUP;
+        lanes::read(&market.slice(0..whole), &mut sum);
+        let mut rest = Running::<Portable, C>::new(Vector::splat(sum.cost));
+        for &price in &market.bid[whole..] {
+            rest.take::<SHORT>(&market.costs, Vector::splat(price));
+        }
+        sum.finish(rest);
         sum.largest
+    }
+
+    #[inline(always)]
+    fn finish<I: Isa>(&mut self, lanes: Running<I, C>) {
+        let width = Wide::<I, C::Price>::WIDTH;
+        self.cost = lanes.cost.lane(width - 1);
+        (self.bank)(Wide::<I, C::Price>::total(lanes.sum));
+        if C::QUOTED && !SHORT {
+            for lane in 0..width {
+                self.largest = lanes.largest.lane(lane).into().higher(self.largest);
+            }
+        }
     }
 }
 
@@ -60,33 +79,47 @@ impl<C: Costs, const SHORT: bool> Reader<C> for Sum<'_, C, SHORT> {
 
     #[inline(always)]
     fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>) {
-        let (mut cost, costs) = (lanes.starts(self.cost), lanes.market.costs);
-        let mut sum = Wide::<I, C::Price>::empty_sum();
-        let mut largest = Wide::<I, C::Price>::splat(C::Price::default());
+        let (mut running, costs) = (
+            Running::<I, C>::new(lanes.starts(self.cost)),
+            lanes.market.costs,
+        );
         for step in 0..lanes.steps {
             lanes.step(
                 step,
                 #[inline(always)]
-                |price, _| {
-                    // The operands are ordered so that NaN changes nothing.
-                    let (buy, sell) = (costs.buy::<I>(price), costs.sell::<I>(price));
-                    let (gain, next) = if SHORT {
-                        (cost.sub(buy.min(cost)), sell.max(buy.min(cost)))
-                    } else {
-                        (sell.max(cost).sub(cost), buy.min(sell.max(cost)))
-                    };
-                    (sum, cost) = (gain.add_to(sum), next);
-                    largest = price.abs().max(largest);
-                },
+                |price, _| running.take::<SHORT>(&costs, price),
             );
         }
-        let width = Wide::<I, C::Price>::WIDTH;
-        self.cost = cost.lane(width - 1);
-        (self.bank)(Wide::<I, C::Price>::total(sum));
-        if C::QUOTED && !SHORT {
-            for lane in 0..width {
-                self.largest = largest.lane(lane).into().higher(self.largest);
-            }
-        }
+        self.finish(running);
+    }
+}
+
+struct Running<I: Isa, C: Costs> {
+    cost: Wide<I, C::Price>,
+    sum: <Wide<I, C::Price> as Vector>::Sum,
+    largest: Wide<I, C::Price>,
+}
+
+impl<I: Isa, C: Costs> Running<I, C> {
+    #[inline(always)]
+    fn new(cost: Wide<I, C::Price>) -> Self {
+        let (sum, largest) = (
+            Wide::<I, C::Price>::empty_sum(),
+            Vector::splat(Default::default()),
+        );
+        Self { cost, sum, largest }
+    }
+
+    /// The operands are ordered so that NaN changes nothing.
+    #[inline(always)]
+    fn take<const SHORT: bool>(&mut self, costs: &C, price: Wide<I, C::Price>) {
+        let (buy, sell, cost) = (costs.buy::<I>(price), costs.sell::<I>(price), self.cost);
+        let (gain, next) = if SHORT {
+            (cost.sub(buy.min(cost)), sell.max(buy.min(cost)))
+        } else {
+            (sell.max(cost).sub(cost), buy.min(sell.max(cost)))
+        };
+        (self.sum, self.cost) = (gain.add_to(self.sum), next);
+        self.largest = price.abs().max(self.largest);
     }
 }
