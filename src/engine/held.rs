@@ -42,7 +42,12 @@ impl Held {
     /// Reads a block, given the cost before it and whether the last push was an exit.
     #[inline(always)]
     pub fn find<C: Costs>(&mut self, block: &Market<C>, short: bool, cost: C::Price, exited: bool) {
-        let marks = &mut [0; 2 * WORDS];
+        // Clearing room for a whole block would slow a short series down.
+        let marks: &mut [u64] = if block.len() <= 16 * WORD {
+            &mut [0; 2 * 16]
+        } else {
+            &mut [0; 2 * WORDS]
+        };
         if C::SHORTS && short {
             lanes::read(block, &mut Recorder::<_, true> { marks, cost });
         } else {

@@ -32,6 +32,7 @@ pub fn write<C: Costs>(
     approve: impl FnOnce(Extent<f64>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let helds: &mut [Held] = match market.len().div_ceil(BLOCK) {
+        1 if !market.shorts => &mut [Held::NEVER],
         1 => &mut [Held::NEVER; 2],
         blocks => &mut filled(Held::NEVER, market.sides() * blocks)?,
     };

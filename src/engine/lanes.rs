@@ -49,9 +49,11 @@ pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
     });
 }
 
-/// Calls `read` with whole groups, and the number of their bars that are no padding.
+/// Takes the bids and asks of whole groups, and the number of their bars that are no padding.
+type TakeGroups<'a, P> = &'a mut dyn FnMut(&[P], &[P], usize);
+
 #[inline(never)]
-fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: &mut dyn FnMut(&[P], &[P], usize)) {
+fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: TakeGroups<P>) {
     let rest = bid.len() % GROUP;
     let whole = bid.len() - rest;
     for block in blocks(whole) {
