@@ -97,7 +97,8 @@ pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
     list.0
 }
 
-/// Trades that earn [`profit_f64`], in time order.
+/// Trades that earn [`profit_f64`], in time order. None loses or only breaks even. With no
+/// limit and no gap, decimals of up to 12 digits give the trades of their ticks.
 ///
 /// # Errors
 /// As for [`profit_f64`].

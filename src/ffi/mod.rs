@@ -60,12 +60,12 @@ pub unsafe extern "C" fn max_profit_u32(
 /// a profit that overflows.
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and the
-/// largest |price| that a best plan deals at, or of the result and 1 when compounding. Other
-/// prices cannot disturb it. Under a min_gap, read that as a best plan with no gap and no limit.
-/// Rounding can add up to more only past 100,000 trades that each gain next to nothing, or
-/// 10,000 when compounding prices that span more than 15 orders of magnitude, or where a
-/// fee_rate's share of a price is subnormal. Whole numbers with a whole fee give the exact
-/// profit, while it and they are below 2^53.
+/// largest |price| that a best plan deals at, or of the result and 1 when compounding. No other
+/// price can disturb it, though under a min_gap those of the best plan with no gap and no limit
+/// count too. Rounding can add up to more only past 100,000 trades that each gain next to
+/// nothing, past 10,000 when compounding prices that span more than 15 orders of magnitude,
+/// or where fee_rate * price is subnormal. Whole numbers and a whole fee give the exact
+/// profit, while all are below 2^53 and the rounding mode is the default.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(
     prices: *const f64,
@@ -82,7 +82,8 @@ pub unsafe extern "C" fn max_profit_f64(
 ///
 /// NaN closes one side alone: with no ask nothing can be bought on that bar, but a unit can
 /// still be sold. An ask above every bid, such as DBL_MAX, or a bid below every ask is never
-/// dealt at, and does no harm. A bid above the ask of its own bar is refused.
+/// dealt at, and does no harm, though compounding still needs it positive.
+/// A bid above the ask of its own bar is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_bid_ask(
     bid: *const f64,
@@ -161,7 +162,7 @@ pub unsafe extern "C" fn max_profit_trades_bid_ask(
 /// Writes the len values that max_profit_positions() would give for the trades of
 /// max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
 /// For one price a bar, pass the same array twice. With no limit and no gap, working memory
-/// is a bit a price, or two with shorts.
+/// is about a bit a price, or two with shorts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_labels(
     bid: *const f64,

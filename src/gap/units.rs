@@ -9,7 +9,7 @@ use crate::Error;
 use crate::arch::Price;
 use crate::engine::trades;
 use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
-use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee};
+use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee, WHOLE_CAP};
 use std::f64::consts::LN_2;
 
 /// No price is more than `2^LEVEL_BITS` units from zero. That leaves room in an
@@ -145,9 +145,10 @@ impl Units<Fees> for FixedPoint {
         round_up(self.scaled(self.fees.fee).min(MAX_GAIN as f64))
     }
 
-    /// As in `Fees`, for two prices and a fee that are as large as they can be.
+    /// As in `Fees`, for two prices and a fee that are as large as they can be. It is there
+    /// with no fees too, so that of plans that tie in decimal the one with fewest trades wins.
     fn margin(&self) -> i64 {
-        let cap = self.scaled(self.fees.cap.max(0.125));
+        let cap = self.scaled(self.fees.cap.max(WHOLE_CAP));
         (2.0 * MARGIN * MAX_GAIN as f64).min(cap) as i64
     }
 

@@ -16,12 +16,15 @@ pub const MARGIN: f64 = 4.0 * f64::EPSILON;
 /// Up to this, every whole number is a double.
 const EXACT: f64 = (1_u64 << 53) as f64;
 
+/// A margin this small loses no gain of 1, and still outweighs the rounding of 12 digits.
+pub const WHOLE_CAP: f64 = 1.0 / 64.0;
+
 #[derive(Clone, Copy)]
 pub struct Fees {
     pub fee: f64,
     pub rate: f64,
     /// The most that a margin may be. With no fees nothing rounds, so it is 0. With only
-    /// a whole fee it is 1/8, so that the largest whole numbers still trade for a gain of 1.
+    /// a whole fee it is `WHOLE_CAP`, so that the largest whole numbers stay exact.
     pub cap: f64,
     worse_fee: f64,
     worse_rate: f64,
@@ -34,7 +37,7 @@ impl Fees {
         let cap = if rules.is_free() {
             0.0
         } else if rate == 0.0 && fee <= EXACT && fee as i64 as f64 == fee {
-            0.125
+            WHOLE_CAP
         } else {
             f64::INFINITY
         };

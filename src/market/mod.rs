@@ -13,7 +13,7 @@ mod tick_fee;
 
 pub use compounding::Compounding;
 pub use extent::Extent;
-pub use fees::{Fees, MARGIN};
+pub use fees::{Fees, MARGIN, WHOLE_CAP};
 pub use tick_fee::TickFee;
 
 use crate::arch::{Backend, Isa, Portable, Price, Vector, Wide};
