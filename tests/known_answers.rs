@@ -200,6 +200,19 @@ fn compounding_does_not_overflow() {
 }
 
 #[test]
+fn a_limit_ranks_multiples_that_no_double_holds() {
+    let (prices, ten) = ([1e-200, 1e200, 1e-250, 1e100, 1e-300, 1e-10], 10_f64.ln());
+    let rules = NONE.compound(true);
+    doubles_give(&prices, rules.max_trades(1), 400.0 * ten, &[(0, 1, 1)]);
+    doubles_give(
+        &prices,
+        rules.max_trades(2),
+        750.0 * ten,
+        &[(0, 1, 1), (2, 3, 1)],
+    );
+}
+
+#[test]
 fn only_a_result_that_overflows_is_refused() {
     let wide = [-1e308, 1e308];
     assert_eq!(profit_f64(&wide, &NONE), Err(Error::Overflow));
