@@ -16,8 +16,8 @@ use crate::{Error, Rules};
 enum Method {
     NoTrade,
     /// These three are the engine's: for a limit of 1, for a higher one, and for none.
-    LargestSwing,
-    LargestSwings(usize),
+    OneTrade,
+    Limited(usize),
     Unlimited,
     /// The general sweep, and its search if there is a limit.
     Gap {
@@ -39,9 +39,9 @@ impl Method {
         match (limit.unwrap_or(room), limit) {
             (0, _) => Self::NoTrade,
             // A single trade has no gap to keep.
-            (1, _) => Self::LargestSwing,
+            (1, _) => Self::OneTrade,
             _ if gap > natural_gap => Self::Gap { gap, limit },
-            (_, Some(limit)) => Self::LargestSwings(limit),
+            (_, Some(limit)) => Self::Limited(limit),
             (_, None) => Self::Unlimited,
         }
     }
@@ -77,7 +77,7 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
         let market = &self.market;
         let shortcut = match self.method {
             Method::Unlimited => C::unlimited(market),
-            Method::LargestSwing => C::one_trade(market),
+            Method::OneTrade => C::one_trade(market),
             _ => None,
         };
         if let Some(profit) = shortcut {
@@ -150,8 +150,8 @@ impl<'a, C: Shortcut + InUnits> Call<'a, C> {
         match self.method {
             Method::NoTrade => {}
             Method::Unlimited => trades::all(market, emit),
-            Method::LargestSwing => emit(swings::largest(market).as_slice()),
-            Method::LargestSwings(limit) => swings::trades(market, limit, emit)?,
+            Method::OneTrade => emit(swings::largest(market).as_slice()),
+            Method::Limited(limit) => swings::trades(market, limit, emit)?,
             Method::Gap { gap, limit } => {
                 search::trades(&Problem::new(*market, gap), limit, emit)?;
             }
