@@ -28,7 +28,8 @@
 //! a better entry, and a lower buy price a better exit. It is the same clamp, so from
 //! the first exit on, both sides have the same cost. A long is held only before a push
 //! upwards and a short only before one downwards. The two best plans therefore never
-//! overlap, and together they are the best plan with shorts.
+//! overlap. No plan with shorts beats the two together, as it splits into a long plan and
+//! a short one.
 
 mod held;
 pub mod labels;
