@@ -89,12 +89,10 @@ static inline uint64_t table(const uint32_t *prices, size_t len, size_t limit,
     return (uint64_t)cash[limit];
 }
 
-/* Limits of 1 and 2 are constants, so that their tables stay in registers. */
-uint64_t table_of_trades(const uint32_t *prices, size_t len, size_t limit, int64_t *scratch) {
+/* The limits are constants, so that the tables stay in registers. */
+uint64_t table_of_trades(const uint32_t *prices, size_t len, size_t limit) {
     int64_t cash[3], held[3];
-    if (limit == 1) return table(prices, len, 1, cash, held);
-    if (limit == 2) return table(prices, len, 2, cash, held);
-    return table(prices, len, limit, scratch, scratch + limit + 1);
+    return limit == 1 ? table(prices, len, 1, cash, held) : table(prices, len, 2, cash, held);
 }
 
 static inline void table_row(size_t limit, double buy, double sell, double fee, int shorts,

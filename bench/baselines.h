@@ -19,8 +19,8 @@ double cash_held_logs(const double *prices, size_t len, double rate);
 double sum_rises_f64(const double *prices, size_t len);
 size_t valleys_and_peaks_u32(const uint32_t *prices, size_t len, max_profit_trade *trades);
 size_t valleys_and_peaks_f64(const double *prices, size_t len, max_profit_trade *trades);
-/* `scratch` has 2 * (limit + 1) slots. */
-uint64_t table_of_trades(const uint32_t *prices, size_t len, size_t limit, int64_t *scratch);
+/* For a limit of 1 or 2. */
+uint64_t table_of_trades(const uint32_t *prices, size_t len, size_t limit);
 /* As that, under any rules. `scratch` has (min_gap + 3) * (max_trades + 1) slots. */
 double table_with_rules(const double *prices, size_t len, const max_profit_rules *rules, double *scratch);
 /* With shorts, and a gap of 1 to 4. */

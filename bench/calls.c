@@ -156,8 +156,7 @@ static double runs_f64(const call *c) {
 }
 
 static double small_table(const call *c) {
-    static int64_t scratch[2 * (MAX_LIMIT + 1)];
-    return (double)table_of_trades(c->prices.ticks, c->prices.len, c->rules.max_trades, scratch);
+    return (double)table_of_trades(c->prices.ticks, c->prices.len, c->rules.max_trades);
 }
 
 static double table_f64(const call *c) {
@@ -167,9 +166,10 @@ static double table_f64(const call *c) {
 
 static double labels_by_loop(const call *c, size_t piece) {
     const series *s = &c->prices;
+    double profit = 0;
     for (size_t at = 0; at < s->len; at += piece)
-        label_loop(s->doubles + at, at_most(s->len - at, piece), c->rules.fee, c->rules.fee_rate, s->labels + at);
-    return 0;
+        profit += label_loop(s->doubles + at, at_most(s->len - at, piece), c->rules.fee, c->rules.fee_rate, s->labels + at);
+    return profit;
 }
 
 static double loop_labels(const call *c) { return labels_by_loop(c, c->prices.len); }
@@ -192,13 +192,8 @@ static double in_ticks(const call *c, double (*run)(const call *)) {
     return round(100 * run(&in_hundredths));
 }
 
-static double whole_label_loop(const call *c) {
-    const series *s = &c->prices;
-    return label_loop(s->doubles, s->len, c->rules.fee, c->rules.fee_rate, s->labels);
-}
-
 static double table_u32(const call *c) { return in_ticks(c, table_f64); }
-static double loop_labels_u32(const call *c) { return in_ticks(c, whole_label_loop); }
+static double loop_labels_u32(const call *c) { return in_ticks(c, loop_labels); }
 
 const entrant CASH_HELD_U32 = {"cash and held", loop_u32, NULL};
 const entrant CASH_HELD_F64 = {"cash and held", loop_f64, NULL};
