@@ -30,10 +30,12 @@ const SIZE_MAX = 2n ** BigInt(8 * koffi.sizeof("size_t")) - 1n;
 
 /**
  * The exact profit with no rules. It is a BigInt, since it may pass 2^53.
- * @param {number[] | Uint32Array} ticks whole numbers from 0 to 2^32 - 1
+ * @param {Iterable<number | bigint>} ticks whole numbers from 0 to 2^32 - 1
+ * @param {never} [rules]
  * @returns {bigint}
  */
-export function maxProfit(ticks) {
+export function maxProfit(ticks, rules) {
+  if (rules !== undefined) throw new TypeError("maxProfit() takes no rules: use profit()");
   const array = ticks instanceof Uint32Array ? ticks : Uint32Array.from(list(ticks), tick);
   const total = BigInt(plain(array, array.length));
   if (total === 2n ** 64n - 1n) throw new RangeError("the total does not fit 64 bits");
@@ -42,12 +44,15 @@ export function maxProfit(ticks) {
 
 /**
  * The profit under rules, which max_profit.h describes.
- * @param {(number | null)[] | Float64Array} prices NaN or null is a missing bar
+ * @param {Iterable<number | bigint | null>} prices NaN or null is a missing bar
  * @param {{maxTrades?: number, minGap?: number, fee?: number, feeRate?: number,
  *          allowShort?: boolean, compound?: boolean}} rules
  * @returns {number}
  */
 export function profit(prices, rules = {}) {
+  if (Object.prototype.toString.call(rules) !== "[object Object]") {
+    throw new TypeError("the rules go in one object, such as { fee: 2 } or { maxTrades: 2 }");
+  }
   const { maxTrades = Infinity, minGap = 0, fee = 0, feeRate = 0, allowShort, compound, ...unknown } = rules;
   if (Object.keys(unknown).length > 0) throw new TypeError(`unknown rules: ${Object.keys(unknown)}`);
   const array = prices instanceof Float64Array ? prices : Float64Array.from(list(prices), quote);
@@ -68,16 +73,19 @@ export function profit(prices, rules = {}) {
 /** @type {<T>(prices: Iterable<T>) => T[]} Spreading refuses what is no list. */
 const list = (prices) => [...prices];
 
-/** @type {(price: number) => number} A typed array would wrap or truncate it silently. */
+/** @type {(price: number | bigint) => number} A typed array would wrap or truncate it silently. */
 function tick(price) {
-  if (Number.isInteger(price) && price >= 0 && price < 2 ** 32) return price;
+  const value = typeof price === "bigint" ? quote(price) : price;
+  if (Number.isInteger(value) && value >= 0 && value < 2 ** 32) return value;
   throw new RangeError(`${price} is not a whole number from 0 to 4294967295: use profit()`);
 }
 
-/** @type {(price: number | null) => number} */
+/** @type {(price: number | bigint | null) => number} */
 function quote(price) {
   if (price == null || typeof price === "number") return price ?? NaN;
-  throw new TypeError(`${price} is a ${typeof price}, not a number`);
+  if (typeof price !== "bigint") throw new TypeError(`${price} is a ${typeof price}, not a number`);
+  if (Number.isSafeInteger(Number(price))) return Number(price);
+  throw new RangeError(`${price} is past 2^53 and would be rounded: subtract a base price first`);
 }
 
 /** @type {(name: string, value: number) => bigint} */

@@ -48,3 +48,20 @@ test("rules reach the library", () => {
   assert.throws(() => profit(WEEK, { fee: -1 }), /fee must be a finite number/);
   assert.throws(() => profit(WEEK, { max_trades: 1 }), /unknown rules: max_trades/);
 });
+
+test("rules that would be ignored are refused", () => {
+  for (const rules of [2, "fee", true, null, [], new Map([["fee", 2]])]) {
+    assert.throws(() => profit(WEEK, rules), /one object, such as/);
+  }
+  for (const rules of [2, { fee: 2 }]) assert.throws(() => maxProfit(WEEK, rules), /takes no rules/);
+});
+
+test("BigInts give their values, unless those would be rounded", () => {
+  for (const Type of [Array, BigInt64Array, BigUint64Array]) {
+    const week = Type.from(WEEK, BigInt);
+    assert.deepEqual([maxProfit(week), profit(week, { fee: 2 })], [7n, 3]);
+  }
+  assert.throws(() => maxProfit(BigInt64Array.of(-5n, 2n ** 40n)), /use profit/);
+  assert.equal(profit(BigInt64Array.of(-5n, 2n ** 40n)), 2 ** 40 + 5);
+  for (const call of [maxProfit, profit]) assert.throws(() => call([2n ** 53n + 1n]), /would be rounded/);
+});
