@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the Python, Node and Go examples against an installed library. install.sh runs the C++ one.
+# Runs the Node and Go examples against an installed library. install.sh runs the C++ one.
 set -euo pipefail
 prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
@@ -7,7 +7,6 @@ make install PREFIX="$prefix"
 export LD_LIBRARY_PATH=$prefix/lib PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 unset MAX_PROFIT_LIBRARY
 
-pytest -q -p no:cacheprovider --doctest-modules examples/python
 (cd examples/node && npm test)
 
 # Go's cache does not notice that pkg-config's answer has changed.

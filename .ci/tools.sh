@@ -3,6 +3,7 @@
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
 CROSS_RUST=$TOOLS/rust-1.94
+export NEW_PYTHON=$TOOLS/python-3.14/bin/python
 
 packages=(build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross
     pkg-config qemu-user shellcheck valgrind)
@@ -21,8 +22,10 @@ if [ ! -d "$CROSS_RUST/lib/rustlib/aarch64-unknown-linux-gnu" ]; then
     micromamba create -y -q -p "$CROSS_RUST" -c conda-forge rust=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
 fi
 
+[ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
 [ -x "$TOOLS/python/bin/pip" ] || python3 -m venv "$TOOLS/python"
-"$TOOLS/python/bin/pip" install -q matplotlib==3.11.2 mypy==2.5.0 numpy==2.4.6 pandas==3.1.2 pytest==9.2.0 ruff==0.17.8
+"$TOOLS/python/bin/pip" install -q -r tests/python/requirements.txt build==1.6.1 hatchling==1.33.0 mypy==2.5.0 \
+    pandas-stubs==3.1.2.261202 ruff==0.17.8 vectorbt==1.2.2
 PATH=$TOOLS/python/bin:$PATH
 
 (cd examples/node && npm install --silent --no-audit --no-fund)

@@ -3,27 +3,56 @@
 import sys
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 import max_profit
+
+Prices = NDArray[np.float64]
+FEE, WINDOW = 2, 10
+
+
+def shade(axes: Axes, held: NDArray[np.generic], color: str, label: str) -> None:
+    edges = np.flatnonzero(np.diff(held, prepend=0, append=0)).reshape(-1, 2)
+    spans = [(entry, min(end, len(held) - 1) - entry) for entry, end in edges]
+    height = axes.get_xaxis_transform()
+    axes.broken_barh(spans, (0, 1), transform=height, color=color, alpha=0.14, lw=0, label=label)
+
+
+def draw_trades(axes: Axes, prices: Prices, fee: int) -> None:
+    trades = max_profit.trades(prices, fee=fee)
+    entries, exits = trades["entry"], trades["exit"]
+    axes.plot(prices, color="0.35", linewidth=1)
+    axes.plot(entries, prices[entries], "^", color="tab:blue", label="buy")
+    axes.plot(exits, prices[exits], "v", color="tab:orange", label="sell")
+    shade(axes, max_profit.positions(prices, fee=fee), "tab:blue", "the best plan holds")
+    earned = max_profit.profit(prices, fee=fee)
+    axes.set_title(f"Fee {fee}: {len(trades)} trades earn {earned:.2f}", loc="left")
+    axes.set_ylabel("price")
+
+
+def draw_regret(axes: Axes, prices: Prices) -> None:
+    averages = [prices[max(0, bar + 1 - WINDOW) : bar + 1].mean() for bar in range(len(prices))]
+    held = prices > averages
+    regret = max_profit.regret(prices, held, fee=FEE)
+    axes.bar(range(len(prices)), regret, color="tab:red", label="regret")
+    shade(axes, held, "tab:green", "the strategy holds")
+    title = f"Fee {FEE}: holding above the {WINDOW}-bar average falls {regret.sum():.2f} short"
+    axes.set_title(title, loc="left")
+    axes.set(xlabel="bar", ylabel="regret")
 
 
 def draw(path: str) -> None:
     prices = 100 + np.random.default_rng(7).normal(0.1, 1, 120).cumsum()
-    figure = Figure(figsize=(9, 5), layout="constrained")
-    for axes, fee in zip(figure.subplots(2, sharex=True), (0, 2), strict=True):
-        trades = max_profit.trades(prices, fee=fee)
-        entries, exits = trades["entry"], trades["exit"]
-        axes.plot(prices, color="0.35", linewidth=1)
-        for entry, end in zip(entries, exits, strict=True):
-            axes.axvspan(entry, end, color="tab:blue", alpha=0.12, linewidth=0)
-        axes.plot(entries, prices[entries], "^", color="tab:blue", label="buy")
-        axes.plot(exits, prices[exits], "v", color="tab:orange", label="sell")
-        earned = max_profit.profit(prices, fee=fee)
-        axes.set_title(f"Fee {fee}: {len(trades)} trades earn {earned:.2f}", loc="left")
-        axes.set_ylabel("price")
-    figure.axes[0].legend(ncols=2)
-    figure.axes[1].set_xlabel("bar")
+    figure = Figure(figsize=(9, 6.5), layout="constrained")
+    free, paid, graded = figure.subplots(3, sharex=True, height_ratios=(3, 3, 2))
+    draw_trades(free, prices, 0)
+    draw_trades(paid, prices, FEE)
+    draw_regret(graded, prices)
+    free.legend(ncols=3)
+    graded.margins(y=0.45)
+    graded.legend(ncols=2, loc="upper right")
     figure.savefig(path, dpi=100)
 
 

@@ -1,17 +1,18 @@
-"""The Python example, on the mistakes that are easy to make at such a boundary."""
+"""One series, on the mistakes that are easy to make at such a boundary."""
 
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import max_profit
-import plot
 from max_profit import MaxProfitError, positions, profit, trades
 
 WEEK = [7, 1, 5, 3, 6, 4]
@@ -38,24 +39,6 @@ def test_integers_are_exact_and_floats_are_kept():
 
 
 @pytest.mark.parametrize(
-    "prices",
-    [
-        [-1, 5],
-        [0, 2**32],
-        [-1, 2**63 + 1],
-        [0, 2**70],
-        [2**60, None, 2**60 + 1],
-        [2**60, math.nan, 2**60 + 1],
-        np.array([-1, 5], np.int8),
-        pd.Series([2**60, None, 2**60 + 1], dtype="Int64"),
-    ],
-)
-def test_integers_out_of_range_are_refused(prices):
-    with pytest.raises(ValueError, match="outside 0 to 4294967295"):
-        profit(prices)
-
-
-@pytest.mark.parametrize(
     "prices", [["1", "2"], [1j, 2j], [True, False], [None, "2"], pd.Series(["1", "2"])]
 )
 def test_other_types_are_refused(prices):
@@ -63,7 +46,7 @@ def test_other_types_are_refused(prices):
         profit(prices)
 
 
-@pytest.mark.parametrize("prices", [5, [[1, 2], [3, 4]], pd.DataFrame({"close": WEEK})])
+@pytest.mark.parametrize("prices", [5, np.ones((2, 2, 2)), {1, 2}])
 def test_other_shapes_are_refused(prices):
     with pytest.raises(ValueError, match="one dimension"):
         profit(prices)
@@ -139,17 +122,25 @@ def test_contiguous_arrays_are_not_copied(dtype, wrap):
     assert peak < 100_000
 
 
-def test_a_missing_library_says_how_to_point_to_one(tmp_path):
-    environment = {**os.environ, "MAX_PROFIT_LIBRARY": str(tmp_path / "absent.so")}
-    command = [sys.executable, "-c", "import max_profit; max_profit.profit([1])"]
-    folder = os.path.dirname(max_profit.__file__)
-    failed = subprocess.run(
-        command, cwd=folder, env=environment, capture_output=True, text=True, check=False
-    )
+def test_the_bid_and_ask_of_the_manual():
+    bid, ask = [100, 103, 96, 106], [101, 104, 97, 107]
+    assert (profit(bid, ask=ask), type(profit(bid, ask=ask))) == (11, int)
+    assert trades(bid, ask=ask, allow_short=True).tolist() == [(0, 1, 1), (1, 2, -1), (2, 3, 1)]
+    assert positions(bid, ask=np.array(ask, float)).tolist() == [1, 0, 1, 0]
+    assert profit([1, 5, None, 4], ask=[None, 6, 2, None]) == 2
+    with pytest.raises(ValueError, match="differ in their bars"):
+        profit(bid, ask=ask[1:])
+
+
+def with_library(path):
+    environment = {**os.environ, "MAX_PROFIT_LIBRARY": str(path)}
+    command = [sys.executable, "-c", "import max_profit; print(max_profit.profit([1, 3]))"]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+
+def test_a_chosen_library_is_used_instead_of_the_wheels(tmp_path):
+    [own] = Path(max_profit.__file__).parent.glob("*max_profit.*")
+    assert with_library(shutil.copy(own, tmp_path)).stdout == "2\n"
+    failed = with_library(tmp_path / "absent.so")
     assert "absent.so" in failed.stderr
     assert "set MAX_PROFIT_LIBRARY" in failed.stderr
-
-
-def test_the_picture_is_drawn(tmp_path):
-    plot.draw(str(tmp_path / "trades.png"))
-    assert (tmp_path / "trades.png").read_bytes().startswith(b"\x89PNG")

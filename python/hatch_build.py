@@ -1,0 +1,38 @@
+"""Builds the shared library with Cargo, and puts it in the wheel."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging.tags import platform_tags
+
+BUILD = "rustc --locked --lib --crate-type cdylib --profile shared"
+
+
+class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        library = build(self.root)
+        if version == "editable":
+            shutil.copy(library, Path(self.root, "python/max_profit"))
+        else:
+            build_data["force_include"][str(library)] = f"max_profit/{library.name}"
+        # ctypes fits any Python. A manylinux or musllinux tag is for auditwheel to grant.
+        tags = (tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
+        build_data.update(pure_python=False, tag=f"py3-none-{next(tags)}")
+
+
+def build(root: str) -> Path:
+    """Cargo says where the library is and what it is called, on any platform and settings."""
+    cargo = shutil.which("cargo")
+    if cargo is None:
+        raise SystemExit(
+            "max_profit is built with Cargo, which is not on the PATH: "
+            "install Rust 1.94 or later from https://rustup.rs"
+        )
+    command = [cargo, *BUILD.split(), "--message-format=json-render-diagnostics"]
+    messages = map(json.loads, subprocess.check_output(command, cwd=root).splitlines())
+    files = [Path(name) for message in messages for name in message.get("filenames", [])]
+    return [file for file in files if file.suffix in (".so", ".dylib", ".dll")][-1]
