@@ -3,16 +3,21 @@
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
 CROSS_RUST=$TOOLS/rust-1.94
-export NEW_PYTHON=$TOOLS/python-3.14/bin/python
+export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python
+
+apt_get() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -qq "$@"
+}
 
 packages=(build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross
-    pkg-config qemu-user shellcheck valgrind)
+    pkg-config qemu-user shellcheck valgrind
+    bochs bochsbios bochs-term busybox-static cpio isolinux syslinux-common vgabios xorriso)
 command -v npm >/dev/null || packages+=(npm)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    as_root=()
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
+    apt_get update
+    apt_get install "${packages[@]}"
 fi
 
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
@@ -20,6 +25,14 @@ cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 
 if [ ! -d "$CROSS_RUST/lib/rustlib/aarch64-unknown-linux-gnu" ]; then
     micromamba create -y -q -p "$CROSS_RUST" -c conda-forge rust=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
+fi
+
+if [ ! -f "$KERNEL" ]; then
+    apt_get update
+    mkdir -p "$TOOLS/kernel"
+    (cd "$TOOLS/kernel" && rm -f ./*.deb &&
+        apt-get download -qq "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" &&
+        dpkg-deb -x ./*.deb . && cp boot/vmlinuz-* "$KERNEL")
 fi
 
 [ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14

@@ -5,22 +5,19 @@
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#define BRANCH_FREE(name)                                           \
-    uint64_t name(const uint32_t *prices, size_t len) {             \
-        uint64_t total = 0;                                         \
-        for (size_t i = 1; i < len; i++)                            \
-            total += MAX(prices[i], prices[i - 1]) - prices[i - 1]; \
-        return total;                                               \
-    }
+uint64_t branch_free(const uint32_t *prices, size_t len) {
+    uint64_t total = 0;
+    for (size_t i = 1; i < len; i++) total += MAX(prices[i], prices[i - 1]) - prices[i - 1];
+    return total;
+}
 
-BRANCH_FREE(branch_free)
-#ifdef __x86_64__
-__attribute__((target("no-avx512f"))) BRANCH_FREE(branch_free_without_avx512)
-#endif
-
+/* Unrolled, and four quarters at once, which is the fastest way that we found. */
 uint64_t read_only(const uint32_t *prices, size_t len) {
+    const size_t part = len / 4;
     uint32_t bits = 0;
-    for (size_t i = 0; i < len; i++) bits |= prices[i];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < part; i++) bits |= prices[i] | prices[part + i] | prices[2 * part + i] | prices[3 * part + i];
+    for (size_t i = 4 * part; i < len; i++) bits |= prices[i];
     return bits;
 }
 

@@ -10,9 +10,6 @@ uint64_t textbook_if(const uint32_t *prices, size_t len);
 /* baselines.c, at -O3 -march=native */
 uint64_t branch_free(const uint32_t *prices, size_t len);
 uint64_t read_only(const uint32_t *prices, size_t len);
-#ifdef __x86_64__
-uint64_t branch_free_without_avx512(const uint32_t *prices, size_t len);
-#endif
 uint64_t cash_held_u32(const uint32_t *prices, size_t len, int64_t fee);
 double cash_held_f64(const double *prices, size_t len, double rate);
 double cash_held_logs(const double *prices, size_t len, double rate);

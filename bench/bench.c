@@ -101,15 +101,9 @@ static void plain_table(void) {
         uint64_t (*baseline)(const uint32_t *, size_t);
     } rows[] = {
         {8, "textbook `if`", textbook_if},
-        {1000, "textbook `if`", textbook_if},
         {1000, "branch-free", branch_free},
         {30000, "textbook `if`", textbook_if},
         {30000, "branch-free", branch_free},
-#ifdef __x86_64__
-        {1000, "branch-free, no AVX-512", branch_free_without_avx512},
-        {30000, "branch-free, no AVX-512", branch_free_without_avx512},
-#endif
-        {1 << 26, "textbook `if`", textbook_if},
         {1 << 26, "only reading", read_only},
     };
     puts("| prices | baseline | library | baseline | speed |\n| --: | --- | --: | --: | --: |");

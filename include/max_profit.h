@@ -292,8 +292,8 @@ const char *max_profit_status_message(int32_t status);
 // The library's version as static text, "MAJOR.MINOR.PATCH".
 const char *max_profit_version(void);
 
-// The code path in use on this CPU, as static text: "avx2", "sse2", "neon" or
-// "portable". Later versions may add more.
+// The code path in use on this CPU, as static text: "avx512", "avx2", "sse2",
+// "neon" or "portable". Later versions may add more.
 const char *max_profit_backend(void);
 
 // Starts a stream with no bars. It takes fees, shorts and compounding, and refuses

@@ -169,7 +169,8 @@ pub fn positions(trades: &[Trade], positions: &mut [i8]) -> Result<(), Error> {
     Ok(())
 }
 
-/// The code path in use: `"avx2"`, `"sse2"`, `"neon"` or `"portable"`. More may be added.
+/// The code path in use: `"avx512"`, `"avx2"`, `"sse2"`, `"neon"` or `"portable"`.
+/// More may be added.
 #[must_use]
 pub fn backend() -> &'static str {
     Backend::best().name().to_str().unwrap_or_default()

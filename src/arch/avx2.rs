@@ -1,6 +1,6 @@
 //! x86-64 with AVX2.
 
-use super::{Floats, Isa, Kernel, Rows, Vector};
+use super::{Floats, InVectors, Isa, Kernel, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -9,15 +9,21 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }
 
-struct Avx2;
+pub struct Avx2;
 
 impl Isa for Avx2 {
     type U32 = U32x8;
     type F64 = F64x4;
+    type TickSum = InVectors<Self::U32>;
+    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]
-struct U32x8(__m256i);
+pub struct U32x8(__m256i);
+
+/// Shuffles that take every other lane of two vectors.
+const EVENS: i32 = 0b10_00_10_00;
+const ODDS: i32 = 0b11_01_11_01;
 
 impl Vector for U32x8 {
     type Item = u32;
@@ -61,6 +67,15 @@ impl Vector for U32x8 {
             let highs = _mm256_srli_epi64::<32>(self.0);
             (_mm256_add_epi64(sum.0, self.0), _mm256_add_epi64(sum.1, highs))
         }
+        fn add_rises(prices: &[u32], sum: Self::Sum) -> Self::Sum {
+            // Two steps a lane: from a to b to c, the rises come to max(b, c) - min(a, b).
+            let prices = &prices[..17];
+            let load = |at: usize| _mm256_castsi256_ps(Self::load(&prices[at..]).0);
+            let a = Self(_mm256_castps_si256(_mm256_shuffle_ps::<EVENS>(load(0), load(8))));
+            let b = Self(_mm256_castps_si256(_mm256_shuffle_ps::<ODDS>(load(0), load(8))));
+            let c = Self(_mm256_castps_si256(_mm256_shuffle_ps::<ODDS>(load(1), load(9))));
+            b.max(c).sub(a.min(b)).add_to(sum)
+        }
         fn total(sum: Self::Sum) -> u64 {
             let lows = _mm256_sub_epi64(sum.0, _mm256_slli_epi64::<32>(sum.1));
             transmute::<__m256i, [u64; 4]>(_mm256_add_epi64(lows, sum.1)).iter().sum()
@@ -69,7 +84,7 @@ impl Vector for U32x8 {
 }
 
 #[derive(Clone, Copy)]
-struct F64x4(__m256d);
+pub struct F64x4(__m256d);
 
 impl Vector for F64x4 {
     type Item = f64;

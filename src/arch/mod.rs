@@ -34,19 +34,26 @@ macro_rules! intrinsics {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[forbid(unsafe_code)]
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
+#[forbid(unsafe_code)]
+mod sums;
 
+pub use backend::Backend;
 pub use portable::Portable;
+pub use sums::{DoubleSum, TickSum};
 
-use std::ffi::CStr;
 use std::ops::{Add, Sub};
+use sums::InVectors;
 
-/// The most lanes that any vector has.
+/// The most lanes that any [`Vector`] has.
 pub const MAX_WIDTH: usize = 8;
 
 /// Four consecutive prices for each lane.
@@ -160,6 +167,18 @@ pub trait Vector: Copy {
     fn rise_to(self, later: Self) -> Self {
         self.max(later).sub(self)
     }
+
+    /// The rise from each of the first `WIDTH` prices to the next.
+    #[inline(always)]
+    fn rises(prices: &[Self::Item]) -> Self {
+        Self::load(prices).rise_to(Self::load(&prices[1..]))
+    }
+
+    /// Adds the rises from the first `2 * WIDTH` prices.
+    #[inline(always)]
+    fn add_rises(prices: &[Self::Item], sum: Self::Sum) -> Self::Sum {
+        Self::rises(&prices[Self::WIDTH..]).add_to(Self::rises(prices).add_to(sum))
+    }
 }
 
 /// What only vectors of doubles do.
@@ -172,6 +191,8 @@ pub trait Floats: Vector<Item = f64, Sum = Self> {
 pub trait Isa {
     type U32: Vector<Item = u32>;
     type F64: Floats;
+    type TickSum: TickSum;
+    type DoubleSum: DoubleSum;
 }
 
 /// A computation over the vectors of any instruction set.
@@ -181,90 +202,26 @@ pub trait Kernel {
     fn run<I: Isa>(self) -> Self::Output;
 }
 
-/// Hints that `prices[index]` will soon be read. The index may be out of range.
+/// Fetches `prices[index]` into the second-level cache. The index may be out of range.
 #[inline(always)]
 pub fn prefetch<T>(prices: &[T], index: usize) {
+    prefetch_to::<T, 2>(prices, index);
+}
+
+/// As `prefetch`, into the first-level cache.
+#[inline(always)]
+pub fn prefetch_soon<T>(prices: &[T], index: usize) {
+    prefetch_to::<T, 3>(prices, index);
+}
+
+/// The hints are `_MM_HINT_T1` and `_MM_HINT_T0`, whose names other targets lack.
+#[inline(always)]
+fn prefetch_to<T, const HINT: i32>(prices: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(prices.as_ptr().wrapping_add(index).cast());
+        std::arch::x86_64::_mm_prefetch::<HINT>(prices.as_ptr().wrapping_add(index).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (prices, index);
-}
-
-/// An instruction set that this CPU has.
-#[derive(Clone, Copy, Debug)]
-pub struct Backend(Kind);
-
-#[derive(Clone, Copy, Debug)]
-enum Kind {
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Sse2,
-    #[cfg(target_arch = "aarch64")]
-    Neon,
-    #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
-    Portable,
-}
-
-impl Backend {
-    /// Those that every CPU of the target has, fastest first.
-    const CERTAIN: &[Self] = &[
-        #[cfg(target_arch = "x86_64")]
-        Self(Kind::Sse2),
-        #[cfg(target_arch = "aarch64")]
-        Self(Kind::Neon),
-        #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
-        Self(Kind::Portable),
-    ];
-
-    /// The fastest that needs no detection. Its kernels inline into the caller.
-    pub const BASELINE: Self = Self::CERTAIN[0];
-
-    #[inline]
-    pub fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            return Self(Kind::Avx2);
-        }
-        Self::BASELINE
-    }
-
-    #[cfg(test)]
-    pub fn all() -> Vec<Self> {
-        let mut all = [&[Self::best()], Self::CERTAIN].concat();
-        all.dedup_by_key(|backend| backend.name());
-        all
-    }
-
-    pub fn name(self) -> &'static CStr {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => c"avx2",
-            #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 => c"sse2",
-            #[cfg(target_arch = "aarch64")]
-            Kind::Neon => c"neon",
-            #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
-            Kind::Portable => c"portable",
-        }
-    }
-
-    #[inline(always)]
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: only `best` makes this kind, after detecting AVX2.
-            Kind::Avx2 => unsafe { avx2::run(kernel) },
-            #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 => kernel.run::<sse2::Sse2>(),
-            #[cfg(target_arch = "aarch64")]
-            Kind::Neon => kernel.run::<neon::Neon>(),
-            #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
-            Kind::Portable => kernel.run::<Portable>(),
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! aarch64. NEON's own `min` and `max` of doubles treat NaN alike on both
 //! sides, so these compare and select instead.
 
-use super::{Floats, Isa, Rows, Vector};
+use super::{Floats, InVectors, Isa, Rows, Vector};
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
@@ -10,6 +10,8 @@ pub struct Neon;
 impl Isa for Neon {
     type U32 = U32x4;
     type F64 = F64x2;
+    type TickSum = InVectors<Self::U32>;
+    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]

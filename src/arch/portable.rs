@@ -1,12 +1,14 @@
 //! Vectors of one lane. They serve any other CPU, and single prices on every CPU.
 
-use super::{Floats, Isa, Price, Rows, Vector};
+use super::{Floats, InVectors, Isa, Price, Rows, Vector};
 
 pub struct Portable;
 
 impl Isa for Portable {
     type U32 = One<u32>;
     type F64 = One<f64>;
+    type TickSum = InVectors<Self::U32>;
+    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Any x86-64. SSE2 compares only signed lanes, so the unsigned order is built by hand.
 
-use super::{Floats, Isa, Rows, Vector};
+use super::{Floats, InVectors, Isa, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -9,6 +9,8 @@ pub struct Sse2;
 impl Isa for Sse2 {
     type U32 = U32x4;
     type F64 = F64x2;
+    type TickSum = InVectors<Self::U32>;
+    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]

@@ -255,8 +255,8 @@ pub extern "C" fn max_profit_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// The code path in use on this CPU, as static text: "avx2", "sse2", "neon" or
-/// "portable". Later versions may add more.
+/// The code path in use on this CPU, as static text: "avx512", "avx2", "sse2",
+/// "neon" or "portable". Later versions may add more.
 #[unsafe(no_mangle)]
 pub extern "C" fn max_profit_backend() -> *const c_char {
     Backend::best().name().as_ptr()

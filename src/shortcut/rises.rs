@@ -3,20 +3,25 @@
 //! A trade earns the sum of the steps that it is held over, so no plan beats
 //! holding over exactly the steps that rise.
 
-use crate::arch::{Backend, Isa, Kernel, MAX_WIDTH, Vector, prefetch};
+use crate::arch::{Backend, DoubleSum, Isa, Kernel, Price, TickSum, prefetch_soon};
+use std::array;
 
-/// Vectors per turn of a main loop.
-const UNROLL: usize = 4;
 /// Up to this many prices, detecting the CPU costs more than wide vectors save.
-const SHORT: usize = 16;
-/// From this many prices on, the series is taken to come from main memory.
-const LONG: usize = 1 << 22;
-/// How many prices ahead of the loop a long series is prefetched.
-const AHEAD: usize = 1024;
+pub const SHORT: usize = 16;
+/// From this many prices on, a series is taken not to be in the first-level cache. It is then
+/// summed in parts side by side, as memory serves several streams faster than one.
+pub const LONG: usize = 1 << 13;
+pub const PARTS: usize = 4;
+/// The steps that a loop takes at a time: two cache lines, or two of the widest vectors.
+pub const TURN: usize = 32;
+/// How many prices ahead each part is prefetched.
+const AHEAD: usize = 256;
 /// Steps whose rises are sure to fit 64 bits.
 const TICK_BLOCK: usize = 1 << 30;
 /// Steps summed before a double's total is banked, which bounds rounding.
-const DOUBLE_BLOCK: usize = 1 << 12;
+pub const DOUBLE_BLOCK: usize = 1 << 12;
+/// The running sums of doubles. Every back end has this many, so that all round alike.
+pub const SUMS: usize = 16;
 
 /// The sum of the rises, or `None` if it does not fit.
 #[inline(always)]
@@ -24,18 +29,17 @@ pub fn ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     if prices.len() <= SHORT {
         Some(Backend::BASELINE.run(FewRises(prices)))
     } else {
-        many_ticks(&backend, prices)
+        many_ticks(backend, prices)
     }
 }
 
 #[inline(never)]
-fn many_ticks(backend: &dyn Fn() -> Backend, prices: &[u32]) -> Option<u64> {
-    let backend = backend();
+fn many_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     if prices.len() < LONG {
-        return Some(backend.run(TickRises::<false>(prices)));
+        return Some(backend().run_widest(TickRises::<false>(prices)));
     }
     blocks(prices, TICK_BLOCK).try_fold(0_u64, |total, block| {
-        total.checked_add(backend.run(TickRises::<true>(block)))
+        total.checked_add(backend().run_widest(TickRises::<true>(block)))
     })
 }
 
@@ -46,7 +50,7 @@ pub fn doubles(backend: Backend, prices: &[f64]) -> Option<f64> {
         return None;
     }
     blocks(prices, DOUBLE_BLOCK).try_fold(0.0, |total, block| {
-        Some(total + backend.run(DoubleRises(block))).filter(|&total| total < f64::MAX)
+        Some(total + backend.run_widest(DoubleRises(block))).filter(|&total| total < f64::MAX)
     })
 }
 
@@ -57,33 +61,24 @@ fn blocks<T>(prices: &[T], steps: usize) -> impl Iterator<Item = &[T]> {
         .map(move |bar| &prices[bar - 1..prices.len().min(bar + steps)])
 }
 
-/// The rises of the `WIDTH` steps that start at `prices[at]`.
+/// Adds the first `TURN` steps.
 #[inline(always)]
-fn rises<V: Vector>(prices: &[V::Item], at: usize) -> V {
-    V::load(&prices[at..]).rise_to(V::load(&prices[at + 1..]))
+fn turn<S: TickSum>(prices: &[u32], mut sum: S) -> S {
+    let prices = &prices[..=TURN];
+    for at in 0..TURN / (2 * S::WIDTH) {
+        sum = sum.add_many(&prices[at * 2 * S::WIDTH..]);
+    }
+    sum
 }
 
-/// A sliding window on this gives lanes that `min` keeps or clears.
-const MASKS: [u32; 3 * MAX_WIDTH] = {
-    let mut masks = [0; 3 * MAX_WIDTH];
-    let mut lane = MAX_WIDTH;
-    while lane < 2 * MAX_WIDTH {
-        masks[lane] = u32::MAX;
-        lane += 1;
-    }
-    masks
-};
-
-/// Adds the steps from `prices[at]` on. The series has more than `WIDTH` prices.
+/// Adds the steps of `rest`, which is the end of `prices`. Those are more than `WIDTH`.
 #[inline(always)]
-fn finish<V: Vector<Item = u32>>(prices: &[u32], mut at: usize, mut sum: V::Sum) -> u64 {
-    let last = prices.len() - 1 - V::WIDTH;
-    while at < last {
-        sum = rises::<V>(prices, at).add_to(sum);
-        at += V::WIDTH;
+fn finish<S: TickSum>(prices: &[u32], mut rest: &[u32], mut sum: S) -> u64 {
+    sum = sum.add_last(prices, (rest.len() - 1) % S::WIDTH);
+    while rest.len() > S::WIDTH {
+        (sum, rest) = (sum.add_first(rest, S::WIDTH), &rest[S::WIDTH..]);
     }
-    let unseen = V::load(&MASKS[MAX_WIDTH - (at - last)..]);
-    V::total(rises::<V>(prices, last).min(unseen).add_to(sum))
+    sum.total()
 }
 
 struct FewRises<'a>(&'a [u32]);
@@ -93,42 +88,44 @@ impl Kernel for FewRises<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
-        if self.0.len() > I::U32::WIDTH {
-            return finish::<I::U32>(self.0, 0, I::U32::empty_sum());
+        if self.0.len() > I::TickSum::WIDTH {
+            return finish(self.0, self.0, I::TickSum::new());
         }
         let steps = self.0.windows(2);
         steps.map(|p| u64::from(p[1].saturating_sub(p[0]))).sum()
     }
 }
 
-struct TickRises<'a, const PREFETCH: bool>(&'a [u32]);
+struct TickRises<'a, const IN_PARTS: bool>(&'a [u32]);
 
-impl<const PREFETCH: bool> Kernel for TickRises<'_, PREFETCH> {
+impl<const IN_PARTS: bool> Kernel for TickRises<'_, IN_PARTS> {
     type Output = u64;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
-        let (prices, width) = (self.0, I::U32::WIDTH);
-        if prices.len() <= width {
+        let prices = self.0;
+        if prices.len() <= I::TickSum::WIDTH {
             return FewRises(prices).run::<I>();
         }
-        let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % width;
-        let in_head = I::U32::load(&MASKS[2 * MAX_WIDTH - head..]);
-        let mut sum = rises::<I::U32>(prices, 0)
-            .min(in_head)
-            .add_to(I::U32::empty_sum());
-        let mut rest = &prices[head..];
-        while rest.len() > UNROLL * width {
-            if PREFETCH {
-                prefetch(rest, AHEAD);
-                prefetch(rest, AHEAD + 16);
+        // After the head, loads are aligned.
+        let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % I::TickSum::WIDTH;
+        let (mut sum, mut rest) = (I::TickSum::new().add_first(prices, head), &prices[head..]);
+        if IN_PARTS {
+            let part = (rest.len() - 1) / (PARTS * TURN) * TURN;
+            let parts: [_; PARTS] = array::from_fn(|at| &rest[at * part..][..=part]);
+            for at in (0..part).step_by(TURN) {
+                for prices in parts {
+                    prefetch_soon(prices, at + AHEAD);
+                    prefetch_soon(prices, at + AHEAD + TURN / 2);
+                    sum = turn(&prices[at..], sum);
+                }
             }
-            for vector in 0..UNROLL {
-                sum = rises::<I::U32>(rest, vector * width).add_to(sum);
-            }
-            rest = &rest[UNROLL * width..];
+            rest = &rest[PARTS * part..];
         }
-        finish::<I::U32>(prices, prices.len() - rest.len(), sum)
+        while rest.len() > TURN {
+            (sum, rest) = (turn(rest, sum), &rest[TURN..]);
+        }
+        finish(prices, rest, sum)
     }
 }
 
@@ -140,21 +137,24 @@ impl Kernel for DoubleRises<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> f64 {
-        let (mut rest, width) = (self.0, I::F64::WIDTH);
-        let mut sums = [I::F64::empty_sum(); UNROLL];
-        while rest.len() > UNROLL * width {
+        let (mut rest, width) = (self.0, I::DoubleSum::WIDTH);
+        let mut sums = &mut [I::DoubleSum::new(); SUMS][..SUMS / width];
+        while rest.len() > SUMS {
             for (vector, sum) in sums.iter_mut().enumerate() {
-                *sum = rises::<I::F64>(rest, vector * width).add_to(*sum);
+                *sum = sum.add_many(&rest[vector * width..]);
             }
-            rest = &rest[UNROLL * width..];
+            rest = &rest[SUMS..];
         }
-        let mut total = 0.0;
-        for sum in sums {
-            total += I::F64::total(sum);
+        while sums.len() > 1 {
+            let upper;
+            (sums, upper) = sums.split_at_mut(sums.len() / 2);
+            for (sum, &other) in sums.iter_mut().zip(&*upper) {
+                *sum = sum.plus(other);
+            }
         }
-        for step in rest.windows(2) {
-            total += if step[0] > step[1] { step[0] } else { step[1] } - step[0];
-        }
-        total
+        let steps = rest.windows(2);
+        steps.fold(sums[0].total(), |total, p| {
+            total + (p[0].higher(p[1]) - p[0])
+        })
     }
 }

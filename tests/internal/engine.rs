@@ -5,22 +5,26 @@ use super::support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
 use super::support::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
-use crate::engine::lanes::BLOCK;
+use crate::engine::lanes::{BLOCK, FEW, GROUP};
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
 use crate::market::{Compounding, Fees, Market, TickFee};
+use crate::shortcut::rises::DOUBLE_BLOCK;
 use crate::{Error, Trade};
 
 /// Lengths on both sides of the block sizes.
 const LONG: [usize; 7] = [
-    4_096,
-    4_098,
-    8_193,
+    DOUBLE_BLOCK,
+    DOUBLE_BLOCK + 2,
+    2 * DOUBLE_BLOCK + 1,
     BLOCK - 1,
     BLOCK,
     4 * BLOCK + 1,
-    140_000,
+    8 * BLOCK + 42 * GROUP + FEW,
 ];
+
+/// Past a whole group, by enough that the rest is read in lanes too.
+const PAST_GROUP: usize = GROUP + FEW + 12;
 
 fn general<C: InUnits>(
     [bid, ask]: [&[C::Price]; 2],
@@ -152,7 +156,7 @@ fn double_specs() -> impl Iterator<Item = Spec> {
 #[test]
 fn ticks_of_every_length_beside_an_unreadable_page() {
     let (mut random, mut memory) = (Random(8), Fenced::new());
-    for len in 0..=300 {
+    for len in 0..=PAST_GROUP {
         for spec in tick_specs() {
             let spec = random.pick(&both_sides(spec));
             memory.at_both_ends(&random.ticks(len), 0, |prices| check_ticks(prices, spec));
@@ -163,7 +167,7 @@ fn ticks_of_every_length_beside_an_unreadable_page() {
 #[test]
 fn doubles_of_every_length_beside_an_unreadable_page() {
     let (mut random, mut memory) = (Random(9), Fenced::new());
-    for len in 0..=300 {
+    for len in 0..=PAST_GROUP {
         for spec in double_specs() {
             let spec = random.pick(&both_sides(spec));
             memory.at_both_ends(&random.doubles(len, false), 0, |bid| {
@@ -186,7 +190,9 @@ fn doubles_of_every_length_beside_an_unreadable_page() {
 #[test]
 fn series_of_several_blocks() {
     let mut random = Random(10);
-    for (spec, len) in tick_specs().zip(LONG.into_iter().chain([100_000]).cycle()) {
+    for (spec, len) in
+        tick_specs().zip(LONG.into_iter().chain([6 * BLOCK + 13 * GROUP - 1]).cycle())
+    {
         check_ticks(&random.ticks(len), random.pick(&both_sides(spec)));
     }
     for (spec, len) in double_specs().zip(LONG.into_iter().cycle()) {
@@ -206,18 +212,19 @@ fn series_of_several_blocks() {
     }
 }
 
-/// 135 bars have seams between lanes, between words and before the padding.
 #[test]
 fn an_odd_value_on_every_bar() {
+    // With seams between lanes, between words and before the padding.
+    const LEN: usize = GROUP / 2 + 7;
     let mut random = Random(11);
-    for bar in 0..135 {
+    for bar in 0..LEN {
         for spec in tick_specs().take(12) {
-            let mut prices = random.ticks(135);
+            let mut prices = random.ticks(LEN);
             prices[bar] = random.pick(&EDGE_TICKS);
             check_ticks(&prices, spec);
         }
         for spec in double_specs().take(5) {
-            let mut prices: Vec<f64> = (0..135).map(|_| random.below(9) as f64).collect();
+            let mut prices: Vec<f64> = (0..LEN).map(|_| random.below(9) as f64).collect();
             for odd in [f64::NAN, random.pick(&EDGE_DOUBLES)] {
                 prices[bar] = odd;
                 check_doubles(&prices, spec);
@@ -237,8 +244,8 @@ fn an_odd_value_on_every_bar() {
 
 #[test]
 fn a_position_is_held_across_whole_blocks_of_missing_bars() {
-    let mut prices = vec![f64::NAN; 200_000];
-    (prices[3], prices[199_990]) = (1.0, 4.0);
+    let mut prices = vec![f64::NAN; 12 * BLOCK + 10];
+    (prices[3], prices[12 * BLOCK]) = (1.0, 4.0);
     for backend in Backend::all() {
         for fee in [0.0, 1.0] {
             let found = on_doubles(backend, &prices, Spec { fee, ..FREE });
@@ -248,7 +255,7 @@ fn a_position_is_held_across_whole_blocks_of_missing_bars() {
                     3.0 - fee,
                     vec![Trade {
                         entry: 3,
-                        exit: 199_990,
+                        exit: 12 * BLOCK,
                         side: 1
                     }]
                 ))
@@ -302,8 +309,12 @@ fn a_bad_quote_is_found_on_any_bar_and_the_worst_fault_is_named() {
         compound: true,
         ..FREE
     };
-    for bar in (0..300).chain([BLOCK - 1, BLOCK, 2 * BLOCK + 6]) {
-        let len = if bar < 300 { 300 } else { 2 * BLOCK + 7 };
+    for bar in (0..PAST_GROUP).chain([BLOCK - 1, BLOCK, 2 * BLOCK + 6]) {
+        let len = if bar < PAST_GROUP {
+            PAST_GROUP
+        } else {
+            2 * BLOCK + 7
+        };
         for (bid, ask, error) in [
             (3.0, 2.5, Error::CrossedQuote),
             (0.0, f64::NAN, Error::NonPositivePrice),

@@ -51,14 +51,21 @@ fn on_doubles(
 /// CI sets `EXPECTED_BACKENDS` under emulation, to show that the intended paths ran.
 #[test]
 fn the_back_ends_are_those_expected() {
-    let all = Backend::all();
-    let names: Vec<_> = all
-        .iter()
+    let names: Vec<_> = Backend::all()
         .map(|backend| backend.name().to_str().unwrap())
         .collect();
     assert_eq!(
         (names[0], names[names.len() - 1]),
         (crate::backend(), "portable")
+    );
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(
+        ["avx512", "avx2", "sse2"].map(|name| names.contains(&name)),
+        [
+            is_x86_feature_detected!("avx512f"),
+            is_x86_feature_detected!("avx2"),
+            true
+        ]
     );
     if let Ok(expected) = std::env::var("EXPECTED_BACKENDS") {
         assert_eq!(names.join(" "), expected);

@@ -1,10 +1,10 @@
-//! The plain call on every back end.
+//! The plain sums on every back end. CI also runs this file under an emulator of AVX-512.
 
 use super::fenced::Fenced;
 use super::support::oracle::{FREE, as_doubles};
 use super::support::random::{EDGE_TICKS, Random};
 use crate::arch::Backend;
-use crate::shortcut::rises;
+use crate::shortcut::rises::{self, DOUBLE_BLOCK, LONG, PARTS, SHORT, SUMS, TURN};
 
 fn naive(prices: &[u32]) -> u64 {
     let mut total = 0;
@@ -37,7 +37,7 @@ fn every_small_series_matches_an_exhaustive_search() {
             let best = FREE.best(&as_doubles(&prices)).0 as u64;
             check(&prices, best);
             // A flat end takes the same series past the short path, to the back end's own.
-            prices.resize(20, prices.last().copied().unwrap_or(0));
+            prices.resize(SHORT + 4, prices.last().copied().unwrap_or(0));
             check(&prices, best);
         }
     }
@@ -46,8 +46,8 @@ fn every_small_series_matches_an_exhaustive_search() {
 #[test]
 fn every_length_and_offset_beside_an_unreadable_page() {
     let (mut random, mut memory) = (Random(1), Fenced::new());
-    for len in 0..=200 {
-        for offset in 0..16 {
+    for len in 0..=5 * TURN {
+        for offset in 0..TURN / 2 {
             let edges: Vec<u32> = (0..len).map(|_| random.pick(&EDGE_TICKS)).collect();
             let rising: Vec<u32> = (0..len as u32).map(|day| day * day).collect();
             for prices in [edges, rising, random.ticks(len)] {
@@ -58,11 +58,48 @@ fn every_length_and_offset_beside_an_unreadable_page() {
 }
 
 #[test]
-fn long_series_match_a_naive_loop() {
-    let mut random = Random(2);
-    for len in [30_000, (1 << 22) - 1, (1 << 22) + 37] {
-        let prices: Vec<u32> = (0..len).map(|_| random.bits()).collect();
-        check(&prices, naive(&prices));
+fn every_rest_after_the_parts_beside_an_unreadable_page() {
+    let (mut random, mut memory) = (Random(2), Fenced::new());
+    let ticks: Vec<u32> = (0..2 * LONG).map(|_| random.bits()).collect();
+    for len in LONG - 1..=LONG + PARTS * TURN + 1 {
+        let prices = &ticks[random.below(LONG / 2)..][..len];
+        let expected = naive(prices);
+        memory.at_both_ends(prices, random.below(TURN / 2), |copy| check(copy, expected));
+    }
+}
+
+/// A sum of doubles, after checking that every back end gives the same.
+fn sum_of_doubles(prices: &[f64]) -> Option<f64> {
+    let best = rises::doubles(Backend::best(), prices);
+    for backend in Backend::all() {
+        let found = rises::doubles(backend, prices);
+        assert_eq!(found, best, "{backend:?}, {} prices", prices.len());
+    }
+    best
+}
+
+#[test]
+fn doubles_round_alike_on_every_back_end() {
+    let (mut random, mut memory) = (Random(3), Fenced::new());
+    for len in (0..=5 * SUMS).chain(DOUBLE_BLOCK..=DOUBLE_BLOCK + SUMS + 2) {
+        let ticks: Vec<u32> = (0..len).map(|_| random.bits()).collect();
+        let expected = naive(&ticks) as f64;
+        assert_eq!(sum_of_doubles(&as_doubles(&ticks)), Some(expected));
+        let thirds: Vec<f64> = ticks.iter().map(|&tick| f64::from(tick) / 3.0).collect();
+        memory.at_both_ends(&thirds, 0, |copy| {
+            assert!((3.0 * sum_of_doubles(copy).unwrap() - expected).abs() <= 1e-12 * expected);
+        });
+    }
+}
+
+#[test]
+fn doubles_decline_a_price_that_is_not_finite_on_any_bar() {
+    for bar in 0..3 * SUMS {
+        for odd in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+            let mut prices = [1.0; 3 * SUMS];
+            prices[bar] = odd;
+            assert_eq!(sum_of_doubles(&prices), None, "{odd} on bar {bar}");
+        }
     }
 }
 

@@ -34,7 +34,8 @@ fn any_cuts_give_the_trades_and_the_profit_so_far() {
             random.ticks(len)
         };
         let quotes = random.quotes(&ticks).map(|price| price / 10.0);
-        let (backend, longest) = (random.pick(&Backend::all()), len / random.pick(&[1, 4, 20]));
+        let backends: Vec<_> = Backend::all().collect();
+        let (backend, longest) = (random.pick(&backends), len / random.pick(&[1, 4, 20]));
         let (mut stream, mut done, mut end) = (Stream::new(&spec.rules()).unwrap(), Vec::new(), 0);
         while end < len {
             let (start, before) = (end, done.len());
