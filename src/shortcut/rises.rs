@@ -15,7 +15,7 @@ pub const PARTS: usize = 4;
 /// The steps that a loop takes at a time: two cache lines, or two of the widest vectors.
 pub const TURN: usize = 32;
 /// How many prices ahead each part is prefetched.
-const AHEAD: usize = 256;
+const AHEAD: usize = 192;
 /// Steps whose rises are sure to fit 64 bits.
 const TICK_BLOCK: usize = 1 << 30;
 /// Steps summed before a double's total is banked, which bounds rounding.
@@ -28,16 +28,20 @@ pub const SUMS: usize = 16;
 pub fn ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     if prices.len() <= SHORT {
         Some(Backend::BASELINE.run(FewRises(prices)))
+    } else if prices.len() < LONG {
+        Some(many_ticks(backend, prices))
     } else {
-        many_ticks(backend, prices)
+        long_ticks(backend, prices)
     }
 }
 
 #[inline(never)]
-fn many_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
-    if prices.len() < LONG {
-        return Some(backend().run_widest(TickRises::<false>(prices)));
-    }
+fn many_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> u64 {
+    backend().run_widest(TickRises::<false>(prices))
+}
+
+#[inline(never)]
+fn long_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     blocks(prices, TICK_BLOCK).try_fold(0_u64, |total, block| {
         total.checked_add(backend().run_widest(TickRises::<true>(block)))
     })
@@ -71,16 +75,21 @@ fn turn<S: TickSum>(prices: &[u32], mut sum: S) -> S {
     sum
 }
 
-/// Adds the steps of `rest`, which is the end of `prices`. Those are more than `WIDTH`.
+/// Adds the fewer than `MOST` steps of `rest`, which is the end of `prices`. Those have at least
+/// `WIDTH`. The bound lets the loop unroll whole.
 #[inline(always)]
-fn finish<S: TickSum>(prices: &[u32], mut rest: &[u32], mut sum: S) -> u64 {
+fn finish<S: TickSum, const MOST: usize>(prices: &[u32], rest: &[u32], mut sum: S) -> u64 {
     sum = sum.add_last(prices, (rest.len() - 1) % S::WIDTH);
-    while rest.len() > S::WIDTH {
-        (sum, rest) = (sum.add_first(rest, S::WIDTH), &rest[S::WIDTH..]);
+    for vector in 1..MOST / S::WIDTH {
+        if rest.len() <= vector * S::WIDTH {
+            break;
+        }
+        sum = sum.add_first(&rest[(vector - 1) * S::WIDTH..], S::WIDTH);
     }
     sum.total()
 }
 
+/// At most `SHORT` prices.
 struct FewRises<'a>(&'a [u32]);
 
 impl Kernel for FewRises<'_> {
@@ -89,7 +98,7 @@ impl Kernel for FewRises<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
         if self.0.len() > I::TickSum::WIDTH {
-            return finish(self.0, self.0, I::TickSum::new());
+            return finish::<_, SHORT>(self.0, self.0, I::TickSum::new());
         }
         let steps = self.0.windows(2);
         steps.map(|p| u64::from(p[1].saturating_sub(p[0]))).sum()
@@ -122,10 +131,10 @@ impl<const IN_PARTS: bool> Kernel for TickRises<'_, IN_PARTS> {
             }
             rest = &rest[PARTS * part..];
         }
-        while rest.len() > TURN {
-            (sum, rest) = (turn(rest, sum), &rest[TURN..]);
+        while rest.len() > 2 * TURN {
+            (sum, rest) = (turn(&rest[TURN..], turn(rest, sum)), &rest[2 * TURN..]);
         }
-        finish(prices, rest, sum)
+        finish::<_, { 2 * TURN }>(prices, rest, sum)
     }
 }
 

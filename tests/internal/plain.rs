@@ -46,7 +46,7 @@ fn every_small_series_matches_an_exhaustive_search() {
 #[test]
 fn every_length_and_offset_beside_an_unreadable_page() {
     let (mut random, mut memory) = (Random(1), Fenced::new());
-    for len in 0..=5 * TURN {
+    for len in 0..=7 * TURN {
         for offset in 0..TURN / 2 {
             let edges: Vec<u32> = (0..len).map(|_| random.pick(&EDGE_TICKS)).collect();
             let rising: Vec<u32> = (0..len as u32).map(|day| day * day).collect();
