@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import itertools
 import operator
 import os
 import sys
@@ -94,6 +95,14 @@ def refusal(status: int, place: str = "") -> MaxProfitError:
 def pointer(array: Any) -> object:
     """The start of a contiguous array. A writable buffer gives it in a third of NumPy's time."""
     return _BUFFER.from_buffer(array) if array.flags.writeable else c_void_p(array.ctypes.data)
+
+
+def rows(array: Any) -> list[object]:
+    """The start of each row, in the form that ctypes passes fastest."""
+    if len(array) == 1:
+        return [pointer(array)]
+    starts = itertools.count(array.ctypes.data, array.strides[0])
+    return list(map(c_void_p.from_param, itertools.islice(starts, len(array))))
 
 
 @functools.cache

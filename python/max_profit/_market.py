@@ -1,7 +1,7 @@
 """Prices and rules in the form that the library takes, and its calls on each asset."""
 
-from ctypes import byref, c_double, c_size_t, c_uint64, c_void_p
-from itertools import count
+from ctypes import byref, c_double, c_size_t, c_uint64
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -49,14 +49,13 @@ class Market:
             raise ValueError(f"{call} takes one dimension or one column, not {len(self.bid)}")
 
     def profits(self) -> list[Any]:
-        kind, quotes = self._quotes(self.bid, self.ask)
+        kind, sides = self._quotes()
         total = c_uint64() if kind == "u32" else c_double()
-        call, bars, totals = c.function(kind), c_size_t(self.table.bars), []
-        for asset in range(len(self.bid)):
-            if asset:
-                quotes = self._quotes(self.bid[asset], self.ask[asset])[1]
+        call, bars = c.function(kind), c_size_t(self.table.bars)
+        totals: list[Any] = []
+        for quotes in zip(*map(c.rows, sides)):
             if status := call(*quotes, bars, byref(self.rules), byref(total)):
-                raise self.refusal(status, asset)
+                raise self.refusal(status, len(totals))
             totals.append(total.value)
         if self.is_whole and kind != "u32":
             return [int(t) if t < EXACT else self._replay(at) for at, t in enumerate(totals)]
@@ -71,7 +70,8 @@ class Market:
         return total
 
     def trades(self, asset: int) -> Array:
-        kind, quotes = self._quotes(self.bid[asset], self.ask[asset])
+        kind, sides = self._quotes()
+        quotes = [c.pointer(side[asset]) for side in sides]
         slots, found = np.empty(min(self.table.bars, self.rules.max_trades), c.TRADE), c_size_t()
         output = c.pointer(slots), c_size_t(len(slots)), byref(found)
         self.call(f"trades_{kind}", asset, *quotes, *self._bars_and_rules(), *output)
@@ -86,12 +86,14 @@ class Market:
                 listed = c.pointer(made), c_size_t(len(made))
                 self.call("positions", asset, *listed, c.pointer(row), bars)
             return held
-        # On short columns the loop costs as much as the library, so it only moves three pointers.
-        call, bid, ask, out = c.function("labels"), c_void_p(), c_void_p(), c_void_p()
-        rows = (count(array.ctypes.data, array.strides[0]) for array in (self.bid, self.ask, held))
-        for asset, bid.value, ask.value, out.value in zip(range(len(held)), *rows, strict=False):
-            if status := call(bid, ask, bars, rules, out):
-                raise self.refusal(status, asset)
+        # On short columns a loop in Python would cost as much as the library.
+        bids = c.rows(self.bid)
+        asks = bids if self.ask is self.bid else c.rows(self.ask)
+        statuses = list(
+            map(c.function("labels"), bids, asks, repeat(bars), repeat(rules), c.rows(held))
+        )
+        if status := next(filter(None, statuses), 0):
+            raise self.refusal(status, statuses.index(status))
         return held
 
     def regrets(self, asset: int) -> Array:
@@ -102,14 +104,14 @@ class Market:
     def sides(self, asset: int) -> tuple[object, object]:
         return c.pointer(self.bid[asset]), c.pointer(self.ask[asset])
 
-    def _quotes(self, bid: Array, ask: Array) -> tuple[str, list[object]]:
-        """The kind of call that takes these prices, and its first arguments."""
+    def _quotes(self) -> tuple[str, list[Array]]:
+        """The kind of call that takes these prices, and the arrays that it takes."""
         if self.ask is not self.bid:
-            return "bid_ask", [c.pointer(bid), c.pointer(ask)]
-        return "f64" if bid.itemsize == 8 else "u32", [c.pointer(bid)]
+            return "bid_ask", [self.bid, self.ask]
+        return "f64" if self.bid.itemsize == 8 else "u32", [self.bid]
 
-    def _bars_and_rules(self) -> tuple[c_size_t, object]:
-        return c_size_t(self.table.bars), byref(self.rules)
+    def _bars_and_rules(self) -> tuple[object, object]:
+        return c_size_t.from_param(self.table.bars), byref(self.rules)
 
     def call(self, name: str, asset: int, *arguments: object) -> None:
         if status := c.function(name)(*arguments):

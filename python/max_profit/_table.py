@@ -51,7 +51,8 @@ class Table:
             self.index, self.names = data.index, None if data.name is None else [data.name]
         elif pandas and isinstance(data, pandas.DataFrame):
             self.index, self.names = data.index, data.columns
-            if not all(isinstance(t, np.dtype) and t.kind == "f" for t in data.dtypes.unique()):
+            dtypes = set(data.dtypes.to_numpy())
+            if len(dtypes) != 1 or not isinstance(dtypes.pop(), np.dtype):
                 return [column for _, column in data.items()]
         elif hasattr(type(data), "get_columns"):  # polars
             self.names = data.columns
