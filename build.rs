@@ -1,14 +1,18 @@
-//! Generates `include/max_profit.h` from `src/ffi`.
+//! Generates `include/max_profit.h` from `src/ffi`, in a checkout.
 
 use cbindgen::{Builder, Config, DocumentationStyle, Language, RenameRule};
 use std::error::Error;
 use std::fs;
+use std::path::Path;
 
 const HEADER: &str = "include/max_profit.h";
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in ["src/ffi", "src/trade.rs", HEADER] {
         println!("cargo::rerun-if-changed={path}");
+    }
+    if !is_checkout() {
+        return Ok(());
     }
     let mut text = Vec::new();
     // `with_src`, because `with_crate` runs `cargo metadata`, which fails offline.
@@ -19,13 +23,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate()?
         .write(&mut text);
 
-    // `cargo package` refuses a build that touches its sources, and they may be read-only.
+    // The sources may be read-only, and a needless write would start another build.
     if fs::read(HEADER).ok().as_ref() != Some(&text)
         && let Err(error) = fs::create_dir_all("include").and_then(|()| fs::write(HEADER, text))
     {
         println!("cargo::warning={HEADER} is out of date and cannot be written: {error}");
     }
     Ok(())
+}
+
+/// A dependency or an unpacked archive keeps the header that it came with. Another cbindgen
+/// may word it differently, and a changed file fails Cargo's checksum.
+fn is_checkout() -> bool {
+    let marks = [".cargo-checksum.json", "Cargo.toml.orig", "PKG-INFO"];
+    option_env!("CARGO_PRIMARY_PACKAGE").is_some()
+        && !marks.iter().any(|mark| Path::new(mark).exists())
 }
 
 fn config() -> Result<Config, Box<dyn Error>> {
