@@ -12,53 +12,57 @@ PRICES ?= 7 1 5 3 6 4
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml | head -n 1)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 DIST := target/dist
-COMPILE = $(CC) -std=c99 -Wall -Wextra -pedantic -Iinclude $(CFLAGS)
+COMPILE = $(CC) -std=c99 -Wall -Wextra -pedantic -Iinclude $(CPPFLAGS) $(CFLAGS)
 
 ifeq ($(shell uname -s),Darwin)
 LINK_NAME := libmax_profit.dylib
 SONAME := libmax_profit.$(MAJOR).dylib
 SHARED := libmax_profit.$(VERSION).dylib
 NAME_FLAGS := -Wl,-install_name,@rpath/$(SONAME),-current_version,$(VERSION),-compatibility_version,$(MAJOR),-headerpad_max_install_names
-AFTER_INSTALL = install_name_tool -id "$(LIBDIR)/$(SONAME)" "$(DESTDIR)$(LIBDIR)/$(SHARED)"
-AFTER_UNINSTALL =
 ORIGIN := @loader_path
+SEAL := cp
 else
 LINK_NAME := libmax_profit.so
 SONAME := $(LINK_NAME).$(MAJOR)
 SHARED := $(LINK_NAME).$(VERSION)
 NAME_FLAGS := -Wl,-soname,$(SONAME)
-AFTER_INSTALL = if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then PATH="$$PATH:/sbin" ldconfig || true; fi
-AFTER_UNINSTALL = $(AFTER_INSTALL)
 ORIGIN := $$ORIGIN
+SEAL := CC="$(CC)" sh packaging/seal.sh
 endif
 
-SOURCES := Makefile Cargo.toml Cargo.lock build.rs $(shell find src -type f)
-LINK := -L$(DIST) -lmax_profit -Wl,-rpath,'$(ORIGIN)'
+LINK = -L$(DIST) $(LDFLAGS) -lmax_profit -Wl,-rpath,'$(ORIGIN)' $(LDLIBS)
 
-.PHONY: all run bench install uninstall clean
+.PHONY: all run bench install uninstall clean always
 .DELETE_ON_ERROR:
 
 all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
 
-# Cargo runs only when a source is newer than what it built, so that root needs no Cargo
-# to install. The SONAME is set here because from build.rs it would leak into dependents.
-# LTO is for the shared library alone: two Rust archives built with it cannot be linked together.
-$(DIST)/$(SHARED): $(SOURCES) include/max_profit.h
-	CARGO_PROFILE_RELEASE_LTO=true $(CARGO) rustc --release --lib --crate-type cdylib --target-dir target/make \
-		-- -C strip=symbols -C link-arg=$(NAME_FLAGS)
-	mkdir -p $(DIST)
-	rm -f $@
-	cp target/make/release/$(LINK_NAME) $@
-	ln -sf $(SHARED) $(DIST)/$(SONAME)
-	ln -sf $(SONAME) $(DIST)/$(LINK_NAME)
+# Only Cargo knows all that a build depends on, so it is always asked. The exception is a plain
+# `make install` with no newer source, so that root needs no Cargo.
+SOURCES := Makefile Cargo.toml Cargo.lock build.rs $(shell find src -type f)
+ifneq ($(filter install,$(MAKECMDGOALS))$(CARGO_BUILD_TARGET),install)
+SOURCES += always
+endif
 
-$(DIST)/libmax_profit.a: $(DIST)/$(SHARED)
-	$(CARGO) rustc --release --lib --crate-type staticlib --target-dir target/make \
-		-- --print native-static-libs=target/make/native-libs
-	cp target/make/release/libmax_profit.a $@
+# $(call build,CRATE_TYPE,PROFILE,RUSTC_FLAGS) writes Cargo's report to $@.
+# $(call built,FILE) finds a file in the report $<, as its place depends on Cargo's settings.
+build = mkdir -p $(@D) && $(CARGO) rustc --lib --crate-type $(1) --profile $(2) \
+	--target-dir $(@D) --message-format=json-render-diagnostics -- $(3) >$@
+built = "$$(sed -n 's/.*"filenames":\["\([^"]*\/$(1)\)".*/\1/p' $<)"
 
-# The build brings a deleted header back.
-include/max_profit.h:
+# The SONAME is set here because from build.rs it would leak into dependents.
+target/make/shared.json: $(SOURCES)
+	$(call build,cdylib,shared,$(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
+
+target/make/static.json: $(SOURCES)
+	$(call build,staticlib,release,--print native-static-libs=$(@D)/native-libs)
+
+$(DIST)/$(SHARED): target/make/shared.json
+	@mkdir -p $(@D) && rm -f $@ && cp $(call built,$(LINK_NAME)) $@
+	@ln -sf $(SHARED) $(DIST)/$(SONAME) && ln -sf $(SONAME) $(DIST)/$(LINK_NAME)
+
+$(DIST)/libmax_profit.a: target/make/static.json
+	@mkdir -p $(@D) && $(SEAL) $(call built,$(@F)) $@
 
 $(DIST)/profit: examples/c/profit.c $(DIST)/$(SHARED)
 	$(COMPILE) -O2 $< -o $@ $(LINK)
@@ -73,38 +77,10 @@ $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
 bench: $(DIST)/bench
 	@$<
 
-# The C compiler adds its own run time, and libgcc_s has no static form.
-PRIVATE_LIBS = $(filter-out -lgcc_s -lc,$(shell cat target/make/native-libs))
-CMAKE_DIR = $(LIBDIR)/cmake/max_profit
-
-# $(call fill,FILE,DIRECTORY) installs packaging/FILE.in with its @NAMES@ filled in.
-define fill
-sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-	-e 's|@MAJOR@|$(MAJOR)|' -e 's|@SHARED@|$(SHARED)|' -e 's|@PRIVATE_LIBS@|$(PRIVATE_LIBS)|' \
-	packaging/$(1).in > "$(DESTDIR)$(2)/$(1)"
-chmod 644 "$(DESTDIR)$(2)/$(1)"
-endef
-
+export PREFIX LIBDIR DESTDIR
 install: all
-	@for dir in "$(PREFIX)" "$(LIBDIR)"; do case "$$dir" in /*|"") ;; \
-		*) echo "PREFIX and LIBDIR must be absolute paths, not $$dir" >&2; exit 1;; esac; done
-	umask 022 && mkdir -p "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(CMAKE_DIR)"
-	install -m 644 include/max_profit.h "$(DESTDIR)$(PREFIX)/include"
-	install -m 644 $(DIST)/libmax_profit.a "$(DESTDIR)$(LIBDIR)"
-	install -m 755 $(DIST)/$(SHARED) "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(SHARED) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
-	$(call fill,max_profit.pc,$(LIBDIR)/pkgconfig)
-	$(call fill,max_profit-config.cmake,$(CMAKE_DIR))
-	$(call fill,max_profit-config-version.cmake,$(CMAKE_DIR))
-	$(AFTER_INSTALL)
-
-uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/include/max_profit.h"
-	for file in libmax_profit.a $(SHARED) $(SONAME) $(LINK_NAME) pkgconfig/max_profit.pc; do \
-		rm -f "$(DESTDIR)$(LIBDIR)/$$file" || exit; done
-	rm -rf "$(DESTDIR)$(CMAKE_DIR)"
-	$(AFTER_UNINSTALL)
+install uninstall:
+	sh packaging/install.sh $@ $(VERSION) $(SHARED) $(SONAME) $(LINK_NAME)
 
 clean:
 	rm -rf target

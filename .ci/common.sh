@@ -21,3 +21,20 @@ refuses() {
         return 1
     fi
 }
+
+# Builds tests/cmake in the directory $1 with the options after it, and runs its programs.
+cmake_user() {
+    cmake -S "$repo/tests/cmake" -B "$@" >/dev/null
+    cmake --build "$1" --parallel 2 >/dev/null
+    ctest --test-dir "$1" --output-on-failure --no-tests=error | tail -n 20
+}
+
+# Takes our static archive, and links it on either side of an archive from another Rust with LTO.
+links_beside_another_archive() {
+    echo '#[no_mangle] pub extern "C" fn other() -> usize { std::env::args_os().map(|a| a.len()).sum() }' >other.rs
+    "$CROSS_RUST/bin/rustc" -O -C lto --edition 2021 --crate-type staticlib other.rs
+    cc -I"$repo/include" "$repo/tests/c/statuses.c" -Wl,-u,other "$1" libother.a -lm -o beside
+    ./beside
+    cc -I"$repo/include" "$repo/tests/c/statuses.c" -Wl,-u,other libother.a "$1" -lm -o beside
+    ./beside
+}

@@ -2,7 +2,7 @@
 # Installs what the checks need beyond Rust, Python 3.11 and micromamba. Sourced by .ci/run.
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
-CROSS_RUST=$TOOLS/rust-1.94
+export CROSS_RUST=$TOOLS/rust-1.94
 export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python
 
 apt_get() {
@@ -13,7 +13,8 @@ apt_get() {
 
 packages=(build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross
     pkg-config qemu-user shellcheck valgrind
-    bochs bochsbios bochs-term busybox-static cpio isolinux syslinux-common vgabios xorriso)
+    bochs bochsbios bochs-term busybox-static cpio isolinux syslinux-common vgabios xorriso
+    gcc-i686-linux-gnu gcc-mingw-w64-x86-64-win32 libc6-dev-i386-cross ninja-build wine wine64)
 command -v npm >/dev/null || packages+=(npm)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     apt_get update
@@ -23,8 +24,10 @@ fi
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 
-if [ ! -d "$CROSS_RUST/lib/rustlib/aarch64-unknown-linux-gnu" ]; then
-    micromamba create -y -q -p "$CROSS_RUST" -c conda-forge rust=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
+if [ ! -d "$CROSS_RUST/lib/rustlib/src" ]; then
+    rm -rf "$CROSS_RUST"
+    micromamba create -y -q -p "$CROSS_RUST" -c conda-forge \
+        rust=1.94.0 rust-src=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
 fi
 
 if [ ! -f "$KERNEL" ]; then

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Builds the last commit inside other people's CMake and Cargo projects.
+# shellcheck source=.ci/common.sh
+. .ci/common.sh
+commit=$(git -C "$repo" rev-parse HEAD)
+
+echo "-- by FetchContent, with no make"
+cmake_user fetched -G Ninja -DFETCH="file://$repo" -DCOMMIT="$commit"
+expect "$(objdump -p fetched/statuses-c-max_profit | awk '/NEEDED.*max_profit/ { print $2 }')" libmax_profit.so.1
+expect "$(git -C fetched/_deps/max_profit-src status --porcelain --ignored)" ""
+links_beside_another_archive fetched/_deps/max_profit-build/libmax_profit.a
+
+# cbindgen 0.29.0 words the header differently, so a build that wrote it would show.
+echo "-- as a Rust dependency, from git, vendored and by path"
+cargo new --quiet --vcs none dependent
+cd dependent
+echo "max-profit = { git = \"file://$repo\", rev = \"$commit\" }" >>Cargo.toml
+echo 'fn main() { println!("{:?}", max_profit::max_profit(&[7, 1, 5, 3, 6, 4])); }' >src/main.rs
+cargo update --quiet cbindgen --precise 0.29.0
+export CARGO_TARGET_DIR=$work/target
+builds_and_keeps() {
+    expect "$(cargo run --quiet)" "Some(7)"
+    cmp "$1/include/max_profit.h" "$repo/include/max_profit.h"
+}
+builds_and_keeps "$(dirname "$(cargo metadata --format-version 1 | grep -oP '"name":"max-profit","version".*?"manifest_path":"\K[^"]+')")"
+
+mkdir .cargo
+cargo vendor >config.toml 2>/dev/null
+mv config.toml .cargo
+builds_and_keeps vendor/max-profit
+
+rm -r .cargo
+git clone -q "file://$repo" ../copy
+sed -i 's|^max-profit = .*|max-profit = { path = "../copy" }|' Cargo.toml
+builds_and_keeps ../copy
+
+echo "-- built in place: a packaged copy keeps its header, and a checkout generates it"
+cd ../copy
+cargo update --quiet cbindgen --precise 0.29.0
+export CARGO_TARGET_DIR=$work/in-place
+cargo package --quiet --no-verify --allow-dirty
+tar xf "$CARGO_TARGET_DIR/package/max-profit-$version.crate" -C ..
+cargo check --quiet --manifest-path "../max-profit-$version/Cargo.toml"
+cmp "../max-profit-$version/include/max_profit.h" "$repo/include/max_profit.h"
+touch build.rs # Cargo takes the two for one package.
+cargo check --quiet
+refuses differ cmp include/max_profit.h "$repo/include/max_profit.h"

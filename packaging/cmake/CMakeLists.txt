@@ -1,0 +1,77 @@
+# For FetchContent and add_subdirectory. Cargo builds whichever of max_profit::max_profit and
+# max_profit::static is linked. To cross-compile, set CARGO_BUILD_TARGET to Rust's target.
+cmake_minimum_required(VERSION 3.18)
+project(max_profit C)
+
+get_filename_component(top "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
+file(STRINGS "${top}/Cargo.toml" version REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+" major "${version}")
+
+find_program(CARGO cargo)
+if(NOT CARGO)
+  message(FATAL_ERROR "max_profit is built with Cargo, which was not found: install Rust 1.94 or later")
+endif()
+
+# The target is always named, so that Cargo's settings cannot move its output.
+set(CARGO_BUILD_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING "Rust's name for the target")
+set(triple "${CARGO_BUILD_TARGET}")
+if(NOT triple AND CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "To cross-compile max_profit, set CARGO_BUILD_TARGET, such as aarch64-unknown-linux-gnu")
+elseif(NOT triple)
+  execute_process(COMMAND "${CARGO}" -vV OUTPUT_VARIABLE about)
+  string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" triple "${about}")
+endif()
+
+set(out "${CMAKE_CURRENT_BINARY_DIR}")
+set(built "${out}/cargo/${triple}")
+set(archive libmax_profit.a)
+set(copy_archive "${CMAKE_COMMAND}" -E copy)
+set(import_library "")
+set(link_flags "")
+set(system_libraries "")
+if(WIN32)
+  set(shared max_profit.dll)
+  set(soname max_profit.dll)
+  set(import_library "${built}/shared/libmax_profit.dll.a")
+  if(triple MATCHES "msvc")
+    set(import_library "${built}/shared/max_profit.dll.lib")
+    set(archive max_profit.lib)
+  endif()
+  set(system_libraries ntdll userenv ws2_32 dbghelp)
+elseif(APPLE)
+  set(shared libmax_profit.dylib)
+  set(soname libmax_profit.${major}.dylib)
+  set(link_flags -C link-arg=-Wl,-install_name,@rpath/${soname})
+else()
+  set(shared libmax_profit.so)
+  set(soname libmax_profit.so.${major})
+  set(link_flags -C link-arg=-Wl,-soname,${soname})
+  set(copy_archive env "CC='${CMAKE_C_COMPILER}'" sh "${top}/packaging/seal.sh")
+  set(system_libraries pthread m ${CMAKE_DL_LIBS})
+endif()
+if(CMAKE_CROSSCOMPILING AND NOT MSVC)
+  list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")
+endif()
+
+set(build "${CARGO}" rustc --locked --lib --target ${triple}
+  --manifest-path "${top}/Cargo.toml" --target-dir "${out}/cargo")
+add_custom_target(max_profit_build_shared
+  COMMAND ${build} --crate-type cdylib --profile shared -- ${link_flags}
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/shared/${shared}" "${out}/${soname}"
+  BYPRODUCTS "${out}/${soname}" ${import_library} USES_TERMINAL VERBATIM)
+add_custom_target(max_profit_build_static
+  COMMAND ${build} --crate-type staticlib --release
+  COMMAND ${copy_archive} "${built}/release/${archive}" "${out}/cargo/${archive}"
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${out}/cargo/${archive}" "${out}/${archive}"
+  BYPRODUCTS "${out}/${archive}" USES_TERMINAL VERBATIM)
+
+add_library(max_profit::max_profit SHARED IMPORTED GLOBAL)
+add_library(max_profit::static STATIC IMPORTED GLOBAL)
+add_dependencies(max_profit::max_profit max_profit_build_shared)
+add_dependencies(max_profit::static max_profit_build_static)
+set_property(TARGET max_profit::max_profit max_profit::static
+  PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${top}/include")
+set_target_properties(max_profit::max_profit PROPERTIES
+  IMPORTED_LOCATION "${out}/${soname}" IMPORTED_IMPLIB "${import_library}")
+set_target_properties(max_profit::static PROPERTIES
+  IMPORTED_LOCATION "${out}/${archive}" INTERFACE_LINK_LIBRARIES "${system_libraries}")

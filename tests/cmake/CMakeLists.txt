@@ -1,0 +1,30 @@
+# A user's project: the status tests and each frozen program, on both targets.
+# It takes max_profit from a git URL (FETCH), a folder (FOLDER) or an install.
+cmake_minimum_required(VERSION 3.18)
+project(user C)
+enable_testing()
+
+if(FETCH)
+  include(FetchContent)
+  FetchContent_Declare(max_profit GIT_REPOSITORY "${FETCH}" GIT_TAG "${COMMIT}" SOURCE_SUBDIR packaging/cmake)
+  FetchContent_MakeAvailable(max_profit)
+elseif(FOLDER)
+  add_subdirectory("${FOLDER}/packaging/cmake" max_profit)
+else()
+  find_package(max_profit ${WANTED} REQUIRED)
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -pedantic -Werror)
+
+file(GLOB frozen ../abi/*/program.c)
+foreach(source ../c/statuses.c ${frozen})
+  string(REGEX REPLACE ".*/([^/]+)/([a-z]+).c" "\\2-\\1" program "${source}")
+  foreach(library max_profit static)
+    set(name ${program}-${library})
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE max_profit::${library} m)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endforeach()
