@@ -9,8 +9,11 @@ use std::slice;
 const ALLOW_SHORT: u64 = 1;
 const COMPOUND: u64 = 2;
 
-/// What a plan may do, and what it pays. All rules combine. Start from
-/// MAX_PROFIT_RULES_INIT and set what you need; a zeroed struct is refused.
+/// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
+/// you need; a zeroed struct is refused. The rules combine, with three exceptions:
+///  - Compounding takes no fee and no shorts.
+///  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
+///  - Regrets and streams take no trade limit and no min_gap.
 #[repr(C)]
 pub struct CRules {
     /// sizeof(max_profit_rules), so that later versions can add fields.

@@ -43,7 +43,7 @@
 // For flags: reinvest everything. Each trade multiplies wealth by
 //     exit_price * (1 - fee_rate) / (entry_price * (1 + fee_rate))
 // and the profit is the natural log of the final multiple, which itself would soon
-// overflow. It needs an f64 call, positive prices, no fee and no shorts.
+// overflow. It needs positive prices.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;

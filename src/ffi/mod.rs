@@ -36,8 +36,7 @@ pub unsafe extern "C" fn max_profit(prices: *const u32, len: usize) -> u64 {
 }
 
 /// Sets *profit to the exact best profit on whole ticks. NULL rules mean
-/// MAX_PROFIT_RULES_INIT. To stay exact it takes a whole-number fee, no fee_rate and
-/// no compounding; those need max_profit_f64().
+/// MAX_PROFIT_RULES_INIT.
 ///
 /// Time is O(len), with a bound that does not depend on max_trades. Working memory is
 /// under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
@@ -53,7 +52,7 @@ pub unsafe extern "C" fn max_profit_u32(
     unsafe { profit_call([prices; 2], len, rules, profit, find) }
 }
 
-/// As max_profit_u32(), on doubles and under any rules.
+/// As max_profit_u32(), on doubles.
 ///
 /// NaN is a missing bar: nothing trades on it, a position can be held across it, and
 /// it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
@@ -197,7 +196,7 @@ pub unsafe extern "C" fn max_profit_labels(
 /// shorts are off, from or to a position that could never be closed, and where it is too
 /// large for a double.
 ///
-/// It refuses what max_profit_bid_ask() does, and a trade limit or a min_gap. It never allocates.
+/// It refuses what max_profit_bid_ask() does. It never allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_regrets(
     bid: *const f64,

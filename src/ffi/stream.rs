@@ -52,8 +52,7 @@ unsafe fn initialised(stream: *const CStream) -> Result<*const Stream, Status> {
     }
 }
 
-/// Starts a stream with no bars. It takes fees, shorts and compounding, and refuses
-/// a trade limit or a min_gap. No call on a stream allocates.
+/// Starts a stream with no bars. No call on a stream allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_stream_init(
     stream: *mut CStream,

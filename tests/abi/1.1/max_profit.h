@@ -43,7 +43,7 @@
 // For flags: reinvest everything. Each trade multiplies wealth by
 //     exit_price * (1 - fee_rate) / (entry_price * (1 + fee_rate))
 // and the profit is the natural log of the final multiple, which itself would soon
-// overflow. It needs an f64 call, positive prices, no fee and no shorts.
+// overflow. It needs positive prices.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
@@ -105,8 +105,11 @@ typedef int32_t max_profit_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a plan may do, and what it pays. All rules combine. Start from
-// MAX_PROFIT_RULES_INIT and set what you need; a zeroed struct is refused.
+// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
+// you need; a zeroed struct is refused. The rules combine, with three exceptions:
+//  - Compounding takes no fee and no shorts.
+//  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
+//  - Regrets and streams take no trade limit and no min_gap.
 typedef struct max_profit_rules {
   // sizeof(max_profit_rules), so that later versions can add fields.
   size_t struct_size;
@@ -167,8 +170,7 @@ extern "C" {
 uint64_t max_profit(const uint32_t *prices, size_t len);
 
 // Sets *profit to the exact best profit on whole ticks. NULL rules mean
-// MAX_PROFIT_RULES_INIT. To stay exact it takes a whole-number fee, no fee_rate and
-// no compounding; those need max_profit_f64().
+// MAX_PROFIT_RULES_INIT.
 //
 // Time is O(len), with a bound that does not depend on max_trades. Working memory is
 // under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
@@ -177,7 +179,7 @@ max_profit_status max_profit_u32(const uint32_t *prices,
                                  const struct max_profit_rules *rules,
                                  uint64_t *profit);
 
-// As max_profit_u32(), on doubles and under any rules.
+// As max_profit_u32(), on doubles.
 //
 // NaN is a missing bar: nothing trades on it, a position can be held across it, and
 // it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
@@ -268,7 +270,7 @@ max_profit_status max_profit_labels(const double *bid,
 // shorts are off, from or to a position that could never be closed, and where it is too
 // large for a double.
 //
-// It refuses what max_profit_bid_ask() does, and a trade limit or a min_gap. It never allocates.
+// It refuses what max_profit_bid_ask() does. It never allocates.
 max_profit_status max_profit_regrets(const double *bid,
                                      const double *ask,
                                      size_t len,
@@ -292,12 +294,11 @@ const char *max_profit_status_message(int32_t status);
 // The library's version as static text, "MAJOR.MINOR.PATCH".
 const char *max_profit_version(void);
 
-// The code path in use on this CPU, as static text: "avx2", "sse2", "neon" or
-// "portable". Later versions may add more.
+// The code path in use on this CPU, as static text: "avx512", "avx2", "sse2",
+// "neon" or "portable". Later versions may add more.
 const char *max_profit_backend(void);
 
-// Starts a stream with no bars. It takes fees, shorts and compounding, and refuses
-// a trade limit or a min_gap. No call on a stream allocates.
+// Starts a stream with no bars. No call on a stream allocates.
 max_profit_status max_profit_stream_init(struct max_profit_stream *stream,
                                          const struct max_profit_rules *rules);
 
