@@ -58,7 +58,7 @@ static void print_call(const row *r) {
 static void on_every_shape(const row *rows, size_t count) {
     series shapes[SHAPES];
     for (int kind = 0; kind < SHAPES; kind++) shapes[kind] = make_series((shape)kind, MILLION);
-    puts("| call | baseline | library | baseline | speed | flat | rising | zigzag |");
+    puts("| call | baseline | our time | its time | speed | flat | rising | zigzag |");
     puts("| --- | --- | --: | --: | --: | --: | --: | --: |");
     for (const row *r = rows; r < rows + count; r++) {
         print_call(r);
@@ -71,13 +71,11 @@ static void on_every_shape(const row *rows, size_t count) {
 static void labels_table(void) {
     static const row rows[] = {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
-        {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-3, 0)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_252, &LABEL_LOOP_252, RULES(ANY, 0, 0, 1e-4, 0)},
         {&TRADES_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
-        {&TRADES_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&TRADES_U32, &LABEL_LOOP_U32, RULES(ANY, 0, 20, 0, 0)},
         {&PROFIT_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&TRADES_F64, &LABEL_LOOP, RULES(100, 0, 0, 1e-4, SHORTS)},
@@ -106,7 +104,7 @@ static void plain_table(void) {
         {30000, "branch-free", branch_free},
         {1 << 26, "only reading", read_only},
     };
-    puts("| prices | baseline | library | baseline | speed |\n| --: | --- | --: | --: | --: |");
+    puts("| prices | baseline | our time | its time | speed |\n| --: | --- | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(rows); i++) {
         series walk = {.len = rows[i].len, .ticks = make_ticks(WALK, rows[i].len)};
         call ours = {.run = PLAIN.run, .prices = walk, .plain = max_profit, .repeats = 1 + 4 * MILLION / walk.len};
@@ -138,7 +136,6 @@ static void limits_table(void) {
     static const row rows[] = {
         {&PROFIT_U32, &SMALL_TABLE, RULES(1, 0, 0, 0, 0)},
         {&PROFIT_U32, &SMALL_TABLE, RULES(2, 0, 0, 0, 0)},
-        {&PROFIT_U32, &TABLE_U32, RULES(10000, 0, 0, 0, 0)},
         {&TRADES_U32, &TABLE_U32, RULES(10000, 0, 0, 0, 0)},
         {&TRADES_F64, &TABLE_F64, RULES(100, 0, 0, 1e-4, 0)},
         {&TRADES_U32, &TABLE_U32, RULES(100, 3, 5, 0, SHORTS)},
@@ -148,8 +145,8 @@ static void limits_table(void) {
 }
 
 static void scaling_table(void) {
-    static const size_t sizes[][2] = {{MILLION, 10000}, {10 * MILLION, 100}, {10 * MILLION, 10000}};
-    puts("| call | baseline | prices | library | baseline | speed |\n| --- | --- | --: | --: | --: | --: |");
+    static const size_t sizes[][2] = {{MILLION, 10000}, {10 * MILLION, 10000}};
+    puts("| call | baseline | prices | our time | its time | speed |\n| --- | --- | --: | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(sizes); i++) {
         const row r = {&TRADES_U32, &TABLE_U32, RULES(sizes[i][1], 3, 5, 0, SHORTS)};
         series walk = make_series(WALK, sizes[i][0]);
