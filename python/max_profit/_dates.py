@@ -43,6 +43,6 @@ def _as_dates(labels: Any) -> list[Any]:
 def _parsed(texts: Any, **options: object) -> list[Any]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return [sys.modules["pandas"].to_datetime(texts, utc=True, **options)]
+            return [sys.modules["pandas"].to_datetime(texts, utc=True, **options).dropna()]
     except ValueError:
         return []

@@ -1,4 +1,4 @@
-"""The best profit by a plain table, in Python's own numbers, and seeded series to try it on."""
+"""The best profit by a plain table, in Python's own numbers, and random rules to try."""
 
 import functools
 import math

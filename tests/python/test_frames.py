@@ -124,6 +124,7 @@ INDEXES = {
     "day first": pd.Index(["30/12/2025", "31/12/2025", "02/01/2026", "05/01/2026"]),
     "symbol and day": pd.MultiIndex.from_product([["ACME"], DAYS]),
     "a missing date": DAYS.where([True, True, False, True]),
+    "a blank date": pd.Index(["2026-01-04", "2026-01-05", "", "2026-01-07"]),
 }
 
 
