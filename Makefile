@@ -32,7 +32,7 @@ endif
 
 LINK = -L$(DIST) $(LDFLAGS) -lmax_profit -Wl,-rpath,'$(ORIGIN)' $(LDLIBS)
 
-.PHONY: all run bench install uninstall clean always
+.PHONY: all run bench install uninstall clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
@@ -41,7 +41,7 @@ all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
 # `make install` with no newer source, so that root needs no Cargo.
 SOURCES := Makefile Cargo.toml Cargo.lock build.rs $(shell find src -type f)
 ifneq ($(filter install,$(MAKECMDGOALS))$(CARGO_BUILD_TARGET),install)
-SOURCES += always
+SOURCES += FORCE
 endif
 
 # $(call build,CRATE_TYPE,PROFILE,RUSTC_FLAGS) writes Cargo's report to $@.

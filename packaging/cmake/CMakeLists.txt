@@ -53,13 +53,14 @@ if(CMAKE_CROSSCOMPILING AND NOT MSVC)
   list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")
 endif()
 
+# These two targets are private. Users link the imported ones below.
 set(build "${CARGO}" rustc --locked --lib --target ${triple}
   --manifest-path "${top}/Cargo.toml" --target-dir "${out}/cargo")
-add_custom_target(max_profit_build_shared
+add_custom_target(_max_profit_build_shared
   COMMAND ${build} --crate-type cdylib --profile shared -- ${link_flags}
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/shared/${shared}" "${out}/${soname}"
   BYPRODUCTS "${out}/${soname}" ${import_library} USES_TERMINAL VERBATIM)
-add_custom_target(max_profit_build_static
+add_custom_target(_max_profit_build_static
   COMMAND ${build} --crate-type staticlib --release
   COMMAND ${copy_archive} "${built}/release/${archive}" "${out}/cargo/${archive}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${out}/cargo/${archive}" "${out}/${archive}"
@@ -67,8 +68,8 @@ add_custom_target(max_profit_build_static
 
 add_library(max_profit::max_profit SHARED IMPORTED GLOBAL)
 add_library(max_profit::static STATIC IMPORTED GLOBAL)
-add_dependencies(max_profit::max_profit max_profit_build_shared)
-add_dependencies(max_profit::static max_profit_build_static)
+add_dependencies(max_profit::max_profit _max_profit_build_shared)
+add_dependencies(max_profit::static _max_profit_build_static)
 set_property(TARGET max_profit::max_profit max_profit::static
   PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${top}/include")
 set_target_properties(max_profit::max_profit PROPERTIES
