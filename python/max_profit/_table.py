@@ -27,7 +27,6 @@ class Table:
     is_flat = False  # whether the input had one dimension
     index: Any = None  # from pandas alone
     names: Any = None
-    first_bar = 0
 
     def __init__(self, data: Any, what: str, first_bar: int = 0) -> None:
         self.what, self.first_bar = what, first_bar
