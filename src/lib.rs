@@ -23,6 +23,7 @@
 #![warn(missing_docs)]
 
 mod arch;
+mod call;
 mod engine;
 mod error;
 mod ffi;
@@ -47,7 +48,7 @@ pub use stream::{Progress, Stream};
 pub use trade::Trade;
 
 use arch::Backend;
-use method::{Call, OnDoubles};
+use call::{Call, OnDoubles};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 ///
@@ -84,7 +85,7 @@ pub fn profit_f64(prices: &[f64], rules: &Rules) -> Result<f64, Error> {
 /// # Errors
 /// As for [`profit_f64`], or a bid is above its ask, or the two differ in length.
 pub fn profit_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<f64, Error> {
-    OnDoubles::new(Backend::best(), bid, ask, rules)?.profit()
+    OnDoubles::new(Backend::best(), bid, ask, rules).profit()
 }
 
 /// The fewest trades that earn [`profit_u32`], in time order.
@@ -112,7 +113,7 @@ pub fn trades_f64(prices: &[f64], rules: &Rules) -> Result<Vec<Trade>, Error> {
 /// As for [`profit_bid_ask`].
 pub fn trades_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<Vec<Trade>, Error> {
     let mut list = TradeList(Ok(Vec::new()));
-    OnDoubles::new(Backend::best(), bid, ask, rules)?.trades(&mut |trades| list.extend(trades))?;
+    OnDoubles::new(Backend::best(), bid, ask, rules).trades(&mut |trades| list.extend(trades))?;
     list.0
 }
 
@@ -130,7 +131,7 @@ pub fn trades_bid_ask(bid: &[f64], ask: &[f64], rules: &Rules) -> Result<Vec<Tra
 /// # Errors
 /// As for [`profit_bid_ask`], or `positions` differs in length. It is then untouched.
 pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> Result<(), Error> {
-    OnDoubles::new(Backend::best(), bid, ask, rules)?.labels(positions)
+    OnDoubles::new(Backend::best(), bid, ask, rules).labels(positions)
 }
 
 /// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
@@ -156,8 +157,7 @@ pub fn regrets(
     rules: &Rules,
     table: &mut [[[f64; 3]; 3]],
 ) -> Result<(), Error> {
-    rules.check_unbounded()?;
-    OnDoubles::new(Backend::best(), bid, ask, rules)?.regrets(table)
+    OnDoubles::new(Backend::best(), bid, ask, rules).regrets(table)
 }
 
 /// Sets `positions[i]` to what `trades` hold from bar `i` to the next: 1, 0 or -1.
@@ -165,8 +165,7 @@ pub fn regrets(
 /// # Errors
 /// [`Error::BadTrades`], and then `positions` is untouched.
 pub fn positions(trades: &[Trade], positions: &mut [i8]) -> Result<(), Error> {
-    trade::Checked::new(trades, positions.len())?.write_positions(positions);
-    Ok(())
+    trade::write_positions(trades, positions)
 }
 
 /// The code path in use: `"avx512"`, `"avx2"`, `"sse2"`, `"neon"` or `"portable"`.

@@ -1,19 +1,23 @@
-//! Checks a call, picks the method for its rules, and asks it for a profit, trades or labels.
+//! Which file does the work of a call. Every choice that hangs on the rules is made here.
+//!
+//! | method | profit | trades | labels |
+//! | --- | --- | --- | --- |
+//! | `Unlimited` | `shortcut/rises` or `shortcut/exits` | `engine/trades` | `engine/labels` |
+//! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
+//! | `Limited` | | `engine/swings` | |
+//! | `Gap` | `gap/search` | `gap/search` | |
+//!
+//! Where a cell is blank, or a shortcut declines, the answer is made from the trades. Regrets
+//! are always `engine/regrets`, and a stream is `engine/trades`. Within a file, the length of a
+//! series may still pick a loop.
 
-use crate::arch::Backend;
 use crate::engine::lanes::FEW;
-use crate::engine::regrets::{self, Additive, Regrets};
-use crate::engine::{labels, swings, trades};
-use crate::gap::units::InUnits;
-use crate::gap::{Problem, search};
-use crate::market::{Compounding, Extent, Fees, Market, TickFee};
-use crate::shortcut::Shortcut;
-use crate::slot::Slot;
-use crate::trade::Sink;
-use crate::{Error, Rules};
+use crate::market::{Compounding, Costs, Fees, Market, TickFee};
+use crate::rules::Rules;
+use crate::shortcut::{exits, one_trade, rises};
 
 #[derive(Clone, Copy)]
-enum Method {
+pub enum Method {
     NoTrade,
     /// These three are the engine's: for a limit of 1, for a higher one, and for none.
     OneTrade,
@@ -28,7 +32,7 @@ enum Method {
 
 impl Method {
     /// The cheapest method for the rules, less those that cannot bind on `len` bars.
-    fn of(rules: &Rules, len: usize) -> Self {
+    pub fn of(rules: &Rules, len: usize) -> Self {
         // A long trade never gains by entering on the bar where the last one left.
         // So without shorts, a gap of 1 is no gap at all.
         let natural_gap = usize::from(!rules.allow_short);
@@ -45,169 +49,45 @@ impl Method {
             (_, None) => Self::Unlimited,
         }
     }
-}
 
-/// A market under valid rules. Its prices are checked when it is asked something.
-/// Nothing is emitted or written by a call that fails.
-pub struct Call<'a, C: Shortcut + InUnits> {
-    market: Market<'a, C>,
-    method: Method,
-}
-
-impl<'a> Call<'a, TickFee> {
-    pub fn on_ticks(backend: Backend, prices: &'a [u32], rules: &Rules) -> Result<Self, Error> {
-        let fee = TickFee(rules.tick_fee()?);
-        Ok(Self::new(
-            Market::new(backend, prices, prices, fee, rules)?,
-            rules,
-        ))
+    /// Whether the labels of `len` bars come straight from the engine's bits.
+    pub fn labels_from_bits(self, len: usize) -> bool {
+        matches!(self, Self::Unlimited) && len > FEW
     }
 }
 
-impl<'a, C: Shortcut + InUnits> Call<'a, C> {
-    fn new(market: Market<'a, C>, rules: &Rules) -> Self {
-        Self {
-            market,
-            method: Method::of(rules, market.len()),
-        }
-    }
+/// The shortcuts that some costs have.
+pub trait Shortcuts: Costs {
+    /// The profit, unless no shortcut applies or it declines. The prices need not be checked.
+    fn shortcut(method: Method, market: &Market<Self>) -> Option<Self::Profit>;
+}
 
-    #[inline(never)]
-    pub fn profit(&self) -> Result<C::Profit, Error> {
-        let market = &self.market;
-        let shortcut = match self.method {
-            Method::Unlimited => C::unlimited(market),
-            Method::OneTrade => C::one_trade(market),
+impl Shortcuts for TickFee {
+    fn shortcut(method: Method, market: &Market<Self>) -> Option<u64> {
+        match method {
+            Method::Unlimited if market.costs.0 == 0 && !market.shorts => {
+                rises::ticks(|| market.backend, market.bid)
+            }
+            Method::Unlimited => exits::ticks(market),
+            Method::OneTrade if !market.shorts => Some(one_trade::ticks(market).into()),
             _ => None,
-        };
-        if let Some(profit) = shortcut {
-            return Ok(profit);
         }
-        C::check(market)?;
-        if let Method::Gap { gap, limit } = self.method {
-            let problem = Problem::new(*market, gap);
-            return search::profit(&problem, limit.unwrap_or(usize::MAX));
-        }
-        let mut ledger = C::Ledger::default();
-        self.find(&mut |trades| {
-            let dealt = trades.iter().map(|&trade| market.dealt(trade));
-            market.costs.book_all(&mut ledger, dealt);
-        })?;
-        C::profit(ledger)
-    }
-
-    /// Emits the trades in time order.
-    pub fn trades(&self, emit: Sink) -> Result<(), Error> {
-        self.check_overflow(C::check(&self.market)?)?;
-        self.find(emit)
-    }
-
-    /// Writes what is held after each bar.
-    pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        if labels.len() != self.market.len() {
-            return Err(Error::UnequalLengths);
-        }
-        if matches!(self.method, Method::Unlimited) && labels.len() > FEW {
-            return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
-        }
-        self.check_overflow(C::check(&self.market)?)?;
-        let mut written = 0;
-        self.find(&mut |trades| {
-            for trade in trades {
-                labels[written..trade.entry].fill(Slot::of(0));
-                labels[trade.entry..trade.exit].fill(Slot::of(trade.side as i8));
-                written = trade.exit;
-            }
-        })?;
-        labels[written..].fill(Slot::of(0));
-        Ok(())
-    }
-
-    /// Writes the regrets of each bar. The rules have no limit and no gap.
-    fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error>
-    where
-        C: Additive,
-    {
-        if table.len() != self.market.len() {
-            return Err(Error::UnequalLengths);
-        }
-        self.check_overflow(C::check(&self.market)?)?;
-        regrets::write(&self.market, table);
-        Ok(())
-    }
-
-    /// Refuses a profit that does not fit, as `profit` does.
-    fn check_overflow(&self, extent: Extent<f64>) -> Result<(), Error> {
-        if extent.may_overflow::<C>(self.market.len()) {
-            self.profit()?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn find(&self, emit: Sink) -> Result<(), Error> {
-        let market = &self.market;
-        match self.method {
-            Method::NoTrade => {}
-            Method::Unlimited => trades::all(market, emit),
-            Method::OneTrade => emit(swings::largest(market).as_slice()),
-            Method::Limited(limit) => swings::trades(market, limit, emit)?,
-            Method::Gap { gap, limit } => {
-                search::trades(&Problem::new(*market, gap), limit, emit)?;
-            }
-        }
-        Ok(())
     }
 }
 
-/// A call on doubles, whose rules decide the kind of costs.
-pub enum OnDoubles<'a> {
-    Fees(Call<'a, Fees>),
-    Compounding(Call<'a, Compounding>),
+impl Shortcuts for Fees {
+    fn shortcut(method: Method, market: &Market<Self>) -> Option<f64> {
+        if !matches!(method, Method::Unlimited) || market.has_two_arrays() {
+            return None;
+        }
+        let is_plain = market.costs.fee == 0.0 && market.costs.rate == 0.0 && !market.shorts;
+        let plain = is_plain.then(|| rises::doubles(market.backend, market.bid));
+        plain.flatten().or_else(|| exits::doubles(market))
+    }
 }
 
-impl<'a> OnDoubles<'a> {
-    pub fn new(
-        backend: Backend,
-        bid: &'a [f64],
-        ask: &'a [f64],
-        rules: &Rules,
-    ) -> Result<Self, Error> {
-        rules.check()?;
-        Ok(if rules.compound {
-            let market = Market::new(backend, bid, ask, Compounding::new(rules), rules)?;
-            Self::Compounding(Call::new(market, rules))
-        } else {
-            let market = Market::new(backend, bid, ask, Fees::new(rules), rules)?;
-            Self::Fees(Call::new(market, rules))
-        })
-    }
-
-    pub fn profit(&self) -> Result<f64, Error> {
-        match self {
-            Self::Fees(call) => call.profit(),
-            Self::Compounding(call) => call.profit(),
-        }
-    }
-
-    pub fn trades(&self, emit: Sink) -> Result<(), Error> {
-        match self {
-            Self::Fees(call) => call.trades(emit),
-            Self::Compounding(call) => call.trades(emit),
-        }
-    }
-
-    pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        match self {
-            Self::Fees(call) => call.labels(labels),
-            Self::Compounding(call) => call.labels(labels),
-        }
-    }
-
-    pub fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error> {
-        match self {
-            Self::Fees(call) => call.regrets(table),
-            Self::Compounding(call) => call.regrets(table),
-        }
+impl Shortcuts for Compounding {
+    fn shortcut(_: Method, _: &Market<Self>) -> Option<f64> {
+        None
     }
 }

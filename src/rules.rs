@@ -1,6 +1,6 @@
 //! The rules of a call, and which of them are valid.
 
-use crate::Error;
+use crate::error::Error;
 
 /// What a plan may do, and what it pays. The default is long trades with no
 /// limits and no costs. Values are checked by the call that uses them.

@@ -5,9 +5,10 @@
 
 use crate::arch::Backend;
 use crate::engine::{side::Side, trades};
-use crate::market::{Compounding, Costs, Extent, Fees, Ledger, Market};
-use crate::trade::Sink;
-use crate::{Error, Rules, Trade};
+use crate::error::Error;
+use crate::market::{Extent, Market, OfDoubles, with_costs};
+use crate::rules::Rules;
+use crate::trade::{Sink, Trade};
 
 /// Follows a live series in constant memory. However the series is cut into pushes, the
 /// final trades and then [`Progress::open`] are those of [`trades_bid_ask`](crate::trades_bid_ask).
@@ -32,7 +33,7 @@ pub struct Stream {
     fee_rate: f64,
     bars: usize,
     extent: Extent<f64>,
-    ledger: Ledger,
+    ledger: [f64; 2],
     sides: [Side<f64>; 2],
     entry_prices: [f64; 2],
 }
@@ -77,7 +78,7 @@ impl Stream {
             fee_rate: rules.fee_rate,
             bars: 0,
             extent: Extent::EMPTY,
-            ledger: Ledger::default(),
+            ledger: [0.0; 2],
             sides: Side::both(),
             entry_prices: [0.0; 2],
         })
@@ -101,10 +102,7 @@ impl Stream {
     /// The ceiling so far, and how much of its plan is certain.
     #[must_use]
     pub fn progress(&self) -> Progress {
-        match self.style {
-            Style::Compounding => self.progress_with(Compounding::new(&self.rules())),
-            _ => self.progress_with(Fees::new(&self.rules())),
-        }
+        with_costs!(&self.rules(), |costs| self.progress_with(costs))
     }
 
     pub(crate) fn push_on(
@@ -115,17 +113,17 @@ impl Stream {
         emit: Sink,
     ) -> Result<(), Error> {
         let rules = &self.rules();
-        if self.style == Style::Compounding {
-            let market = Market::new(backend, bid, ask, Compounding::new(rules), rules)?;
-            return self.take(&market, emit);
-        }
-        let market = Market::new(backend, bid, ask, Fees::new(rules), rules)?;
-        self.take(&market, emit)
+        with_costs!(rules, |costs| {
+            self.take(&Market::new(backend, bid, ask, costs, rules)?, emit)
+        })
     }
 
     fn rules(&self) -> Rules {
-        let rules = Rules::new().fee(self.fee).fee_rate(self.fee_rate);
-        rules.allow_short(self.style == Style::LongAndShort)
+        Rules::new()
+            .fee(self.fee)
+            .fee_rate(self.fee_rate)
+            .allow_short(self.style == Style::LongAndShort)
+            .compound(self.style == Style::Compounding)
     }
 
     fn take<C: OfDoubles>(&mut self, market: &Market<C>, emit: Sink) -> Result<(), Error> {
@@ -233,8 +231,3 @@ impl Prices<'_> {
         }
     }
 }
-
-trait OfDoubles: Costs<Price = f64, Profit = f64, Ledger = Ledger> {}
-
-impl OfDoubles for Fees {}
-impl OfDoubles for Compounding {}

@@ -1,6 +1,6 @@
 //! Trades, and the positions that they hold.
 
-use crate::Error;
+use crate::error::Error;
 use crate::slot::Slot;
 
 /// One round trip, at the prices of two bars. Bars count from 0.
@@ -28,27 +28,38 @@ impl Trade {
     };
 }
 
-/// Trades that are known to be a plan over `len` bars.
-pub(crate) struct Checked<'a>(&'a [Trade]);
-
-impl<'a> Checked<'a> {
-    pub(crate) fn new(trades: &'a [Trade], len: usize) -> Result<Self, Error> {
-        let mut free_from = 0;
-        for &Trade { entry, exit, side } in trades {
-            let in_order = free_from <= entry && entry < exit && exit < len;
-            if !in_order || !matches!(side, Trade::LONG | Trade::SHORT) {
-                return Err(Error::BadTrades);
-            }
-            free_from = exit;
+/// Writes what `trades` hold after each bar, if they are a plan over those bars.
+pub(crate) fn write_positions(
+    trades: &[Trade],
+    positions: &mut [impl Slot<i8>],
+) -> Result<(), Error> {
+    let mut free_from = 0;
+    for &Trade { entry, exit, side } in trades {
+        let in_order = free_from <= entry && entry < exit && exit < positions.len();
+        if !in_order || !matches!(side, Trade::LONG | Trade::SHORT) {
+            return Err(Error::BadTrades);
         }
-        Ok(Self(trades))
+        free_from = exit;
     }
+    fill_positions(positions, |emit| {
+        emit(trades);
+        Ok(())
+    })
+}
 
-    /// Writes what is held after each of the `len` bars.
-    pub(crate) fn write_positions<T: Slot<i8>>(&self, positions: &mut [T]) {
-        positions.fill(T::of(0));
-        for trade in self.0 {
-            positions[trade.entry..trade.exit].fill(T::of(trade.side as i8));
+/// Writes what is held after each bar, by the plan that `find` emits.
+pub(crate) fn fill_positions(
+    positions: &mut [impl Slot<i8>],
+    find: impl FnOnce(Sink) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut written = 0;
+    find(&mut |trades| {
+        for trade in trades {
+            positions[written..trade.entry].fill(Slot::of(0));
+            positions[trade.entry..trade.exit].fill(Slot::of(trade.side as i8));
+            written = trade.exit;
         }
-    }
+    })?;
+    positions[written..].fill(Slot::of(0));
+    Ok(())
 }

@@ -37,7 +37,7 @@ impl TickSum for Ticks {
 
     intrinsics! {
         fn new() -> Self { Self(_mm512_setzero_si512(), _mm512_setzero_si512()) }
-        fn add_many(self, prices: &[u32]) -> Self {
+        fn add_two_vectors(self, prices: &[u32]) -> Self {
             // Two steps a lane, as for AVX2. `valignd` stands in for loads that cross cache lines.
             let prices = &prices[..33];
             let early = _mm512_loadu_si512(prices.as_ptr().cast());
@@ -77,7 +77,7 @@ impl DoubleSum for Doubles {
 
     intrinsics! {
         fn new() -> Self { Self(_mm512_setzero_pd()) }
-        fn add_many(self, prices: &[f64]) -> Self {
+        fn add_vector(self, prices: &[f64]) -> Self {
             let from = _mm512_loadu_pd(prices[..8].as_ptr());
             let next = _mm512_castpd_si512(_mm512_set1_pd(prices[8]));
             let to = _mm512_castsi512_pd(_mm512_alignr_epi64::<1>(next, _mm512_castpd_si512(from)));

@@ -6,6 +6,10 @@
 //!
 //! Whatever a kernel calls on vectors must be `#[inline(always)]`: only code
 //! inlined into `run` is compiled with the set's instructions enabled.
+//!
+//! That multiplies code by sets, costs, sides and callers. So throughout the crate,
+//! `#[inline(never)]` marks where one copy is to serve them all. It keeps the library small,
+//! and the stack frames of long series out of the calls on short ones.
 #![allow(unsafe_code)]
 
 /// Defines methods that are always inlined.
@@ -41,6 +45,9 @@ mod backend;
 mod neon;
 #[forbid(unsafe_code)]
 mod portable;
+mod prefetch;
+#[forbid(unsafe_code)]
+mod price;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 #[forbid(unsafe_code)]
@@ -48,9 +55,10 @@ mod sums;
 
 pub use backend::Backend;
 pub use portable::Portable;
+pub use prefetch::{prefetch, prefetch_soon};
+pub use price::{Price, Wide};
 pub use sums::{DoubleSum, TickSum};
 
-use std::ops::{Add, Sub};
 use sums::InVectors;
 
 /// The most lanes that any [`Vector`] has.
@@ -58,68 +66,6 @@ pub const MAX_WIDTH: usize = 8;
 
 /// Four consecutive prices for each lane.
 pub type Rows<'a, T> = [&'a [T; 4]; MAX_WIDTH];
-
-/// The vector of an instruction set that holds prices of type `P`.
-pub type Wide<I, P> = <P as Price>::Vector<I>;
-
-/// A number that prices come in: `u32` or `f64`.
-pub trait Price:
-    Copy + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Into<f64>
-{
-    /// What a vector's running sum adds up to.
-    type Total: Copy + Default + From<Self> + Add<Output = Self::Total>;
-    type Vector<I: Isa>: Vector<Item = Self>;
-    const LOWEST: Self;
-    const HIGHEST: Self;
-    /// The lowest and the highest that are finite.
-    const FINITE: [Self; 2];
-
-    fn to_bits(self) -> u64;
-    /// Takes as many of the low bits as it has room for.
-    fn from_bits(bits: u64) -> Self;
-    /// Turns the order upside down, and keeps differences.
-    fn mirrored(self) -> Self;
-
-    /// The smaller, or `other` where either is NaN.
-    #[inline(always)]
-    fn lower(self, other: Self) -> Self {
-        if self < other { self } else { other }
-    }
-
-    /// The larger, or `other` where either is NaN.
-    #[inline(always)]
-    fn higher(self, other: Self) -> Self {
-        if self > other { self } else { other }
-    }
-}
-
-impl Price for u32 {
-    type Total = u64;
-    type Vector<I: Isa> = I::U32;
-    const LOWEST: Self = u32::MIN;
-    const HIGHEST: Self = u32::MAX;
-    const FINITE: [Self; 2] = [u32::MIN, u32::MAX];
-
-    inlined! {
-        fn to_bits(self) -> u64 { self.into() }
-        fn from_bits(bits: u64) -> Self { bits as u32 }
-        fn mirrored(self) -> Self { !self }
-    }
-}
-
-impl Price for f64 {
-    type Total = f64;
-    type Vector<I: Isa> = I::F64;
-    const LOWEST: Self = f64::NEG_INFINITY;
-    const HIGHEST: Self = f64::INFINITY;
-    const FINITE: [Self; 2] = [f64::MIN, f64::MAX];
-
-    inlined! {
-        fn to_bits(self) -> u64 { f64::to_bits(self) }
-        fn from_bits(bits: u64) -> Self { f64::from_bits(bits) }
-        fn mirrored(self) -> Self { -self }
-    }
-}
 
 /// `WIDTH` prices side by side. Kernels keep integer lanes from overflowing.
 /// A comparison gives a mask: a vector whose lanes have all their bits set, or none.
@@ -200,28 +146,4 @@ pub trait Kernel {
     type Output;
 
     fn run<I: Isa>(self) -> Self::Output;
-}
-
-/// Fetches `prices[index]` into the second-level cache. The index may be out of range.
-#[inline(always)]
-pub fn prefetch<T>(prices: &[T], index: usize) {
-    prefetch_to::<T, 2>(prices, index);
-}
-
-/// As `prefetch`, into the first-level cache.
-#[inline(always)]
-pub fn prefetch_soon<T>(prices: &[T], index: usize) {
-    prefetch_to::<T, 3>(prices, index);
-}
-
-/// The hints are `_MM_HINT_T1` and `_MM_HINT_T0`, whose names other targets lack.
-#[inline(always)]
-fn prefetch_to<T, const HINT: i32>(prices: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<HINT>(prices.as_ptr().wrapping_add(index).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (prices, index);
 }

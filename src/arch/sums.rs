@@ -9,7 +9,7 @@ pub trait TickSum: Copy {
 
     fn new() -> Self;
     /// Adds the first `2 * WIDTH` steps.
-    fn add_many(self, prices: &[u32]) -> Self;
+    fn add_two_vectors(self, prices: &[u32]) -> Self;
     /// These add up to `WIDTH` steps at either end of a series that has at least that many.
     fn add_first(self, prices: &[u32], steps: usize) -> Self;
     fn add_last(self, prices: &[u32], steps: usize) -> Self;
@@ -22,7 +22,7 @@ pub trait DoubleSum: Copy {
 
     fn new() -> Self;
     /// Adds the first `WIDTH` steps.
-    fn add_many(self, prices: &[f64]) -> Self;
+    fn add_vector(self, prices: &[f64]) -> Self;
     fn plus(self, other: Self) -> Self;
     /// Adds the upper half of the lanes to the lower, until one is left.
     fn total(self) -> f64;
@@ -40,7 +40,7 @@ impl<V: Vector<Item = u32>> TickSum for InVectors<V> {
 
     inlined! {
         fn new() -> Self { Self(V::empty_sum()) }
-        fn add_many(self, prices: &[u32]) -> Self { Self(V::add_rises(prices, self.0)) }
+        fn add_two_vectors(self, prices: &[u32]) -> Self { Self(V::add_rises(prices, self.0)) }
         fn add_first(self, prices: &[u32], steps: usize) -> Self {
             let kept = V::load(&MASKS.as_flattened()[2 * MAX_WIDTH - steps..]);
             Self(V::rises(prices).and(kept).add_to(self.0))
@@ -58,7 +58,7 @@ impl<V: Floats> DoubleSum for InVectors<V> {
 
     inlined! {
         fn new() -> Self { Self(V::empty_sum()) }
-        fn add_many(self, prices: &[f64]) -> Self { Self(V::rises(prices).add_to(self.0)) }
+        fn add_vector(self, prices: &[f64]) -> Self { Self(V::rises(prices).add_to(self.0)) }
         fn plus(self, other: Self) -> Self { Self(self.0.add(other.0)) }
         fn total(self) -> f64 { V::total(self.0) }
     }

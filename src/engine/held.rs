@@ -13,9 +13,11 @@
 //! held     0    0   1   1   1     1    0    0    0
 //! ```
 
+use super::clamp;
 use super::lanes::{self, BLOCK, Lanes, Reader};
 use crate::arch::{Backend, Isa, Kernel, Price, Vector, Wide};
 use crate::market::{Costs, Market};
+use crate::trade::Trade;
 use std::mem::take;
 
 pub const WORD: usize = u64::BITS as usize;
@@ -49,9 +51,9 @@ impl Held {
             &mut [0; 2 * WORDS]
         };
         if C::SHORTS && short {
-            lanes::read(block, &mut Recorder::<_, true> { marks, cost });
+            lanes::read(block, &mut Recorder::<_, { Trade::SHORT }> { marks, cost });
         } else {
-            lanes::read(block, &mut Recorder::<_, false> { marks, cost });
+            lanes::read(block, &mut Recorder::<_, { Trade::LONG }> { marks, cost });
         }
         self.spread(block.backend, marks, block.len(), exited);
     }
@@ -114,16 +116,16 @@ impl Kernel for Reverse<'_> {
     }
 }
 
-struct Recorder<'a, P, const SHORT: bool> {
+struct Recorder<'a, P, const SIDE: i32> {
     /// Those yet to be recorded, for 32 bars each. The low half says which bars left the cost
     /// as it was, and the high half which had a price to enter at that was as good, or better.
     marks: &'a mut [u64],
     cost: P,
 }
 
-impl<C: Costs, const SHORT: bool> Reader<C> for Recorder<'_, C::Price, SHORT> {
+impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
     #[inline(always)]
-    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>) {
+    fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, C, TWO_ARRAYS>) {
         let (mut cost, costs) = (lanes.starts(self.cost), lanes.market.costs);
         let none = Wide::<I, C::Price>::splat(Price::from_bits(0));
         let low_half = Wide::<I, C::Price>::splat(Price::from_bits(0xffff));
@@ -139,12 +141,8 @@ impl<C: Costs, const SHORT: bool> Reader<C> for Recorder<'_, C::Price, SHORT> {
                 #[inline(always)]
                 |bid, ask| {
                     let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
-                    // The operands are ordered so that NaN changes nothing.
-                    let (enters, next) = if SHORT {
-                        (sell.max(cost).equal(sell), buy.min(sell.max(cost)))
-                    } else {
-                        (buy.min(cost).equal(buy), sell.max(buy.min(cost)))
-                    };
+                    let (entered, next) = clamp::<_, SIDE>(cost, buy, sell);
+                    let enters = entered.equal(if SIDE == Trade::SHORT { sell } else { buy });
                     unmoved = unmoved.shift_in(next.equal(cost));
                     as_good = as_good.shift_in(enters);
                     cost = next;

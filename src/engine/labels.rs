@@ -7,8 +7,7 @@
 use super::held::{Held, WORD};
 use super::lanes::{self, BLOCK};
 use super::side::Side;
-use crate::Error;
-use crate::error::filled;
+use crate::error::{Error, filled};
 use crate::market::{Costs, Extent, Market};
 use crate::slot::Slot;
 use std::array;

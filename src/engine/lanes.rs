@@ -35,13 +35,13 @@ pub trait Reader<C: Costs> {
     /// Whether it is ever given a bid and an ask that differ.
     const TWO_ARRAYS: bool = true;
 
-    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>);
+    fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, C, TWO_ARRAYS>);
 }
 
 /// Gives all of `market` to `reader`.
 #[inline(always)]
 pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
-    let ask = (!market.is_one_array()).then_some(market.ask);
+    let ask = market.has_two_arrays().then_some(market.ask);
     in_groups(market.bid, ask, &mut |bid, ask, bars| {
         let mut groups = *market;
         (groups.bid, groups.ask) = (bid, ask);
@@ -85,7 +85,7 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        if !R::TWO_ARRAYS || self.0.is_one_array() {
+        if R::TWO_ARRAYS && self.0.has_two_arrays() {
             self.2.read(&Lanes::<I, C, true>::new(self.0, self.1));
         } else {
             self.2.read(&Lanes::<I, C, false>::new(self.0, self.1));
@@ -96,8 +96,8 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
 /// A lane's stretch, as steps of fours.
 type Stretch<'a, P> = &'a [[[P; 4]; STEP / 4]];
 
-/// Bars cut into a stretch for each lane. With `ONE_ARRAY`, each price is loaded once.
-pub struct Lanes<'a, I, C: Costs, const ONE_ARRAY: bool> {
+/// Bars cut into a stretch for each lane. Without `TWO_ARRAYS`, each price is loaded once.
+pub struct Lanes<'a, I, C: Costs, const TWO_ARRAYS: bool> {
     pub market: &'a Market<'a, C>,
     /// The bars before the padding.
     bars: usize,
@@ -108,13 +108,13 @@ pub struct Lanes<'a, I, C: Costs, const ONE_ARRAY: bool> {
     isa: PhantomData<I>,
 }
 
-impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
+impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
 
     #[inline(always)]
     fn new(market: &'a Market<'a, C>, bars: usize) -> Self {
         let steps = market.len() / (STEP * Self::WIDTH);
-        let ask = if ONE_ARRAY { market.bid } else { market.ask };
+        let ask = if TWO_ARRAYS { market.ask } else { market.bid };
         Self {
             market,
             bars,
@@ -149,7 +149,7 @@ impl<'a, I: Isa, C: Costs, const ONE_ARRAY: bool> Lanes<'a, I, C, ONE_ARRAY> {
         for line in 0..STEP * Self::WIDTH / per_line {
             let ahead = BLOCK + step * STEP * Self::WIDTH + line * per_line;
             prefetch(self.market.bid, ahead);
-            if !ONE_ARRAY {
+            if TWO_ARRAYS {
                 prefetch(self.market.ask, ahead);
             }
         }

@@ -40,3 +40,17 @@ mod shortlist;
 pub mod side;
 pub mod swings;
 pub mod trades;
+
+use crate::arch::Vector;
+use crate::trade::Trade;
+
+/// One bar of that loop, for one side: the cost after any better entry, and then after any
+/// better exit. The operands are ordered so that NaN changes nothing.
+#[inline(always)]
+pub fn clamp<V: Vector, const SIDE: i32>(cost: V, buy: V, sell: V) -> (V, V) {
+    if SIDE == Trade::SHORT {
+        (sell.max(cost), buy.min(sell.max(cost)))
+    } else {
+        (buy.min(cost), sell.max(buy.min(cost)))
+    }
+}

@@ -1,9 +1,8 @@
 //! Keeps the largest of the swings that it is offered, and turns them into trades.
 
 use super::held::WORD;
-use crate::error::{filled, reserved};
-use crate::trade::Sink;
-use crate::{Error, Trade};
+use crate::error::{Error, filled, reserved};
+use crate::trade::{Sink, Trade};
 
 /// Swings are taken in descending order. Where gains are equal, or round to the same,
 /// the longer swing goes first, so that none is taken before the swing around it.

@@ -4,9 +4,9 @@
 //! last push, which gives the cost, and the entry before it if that push is an exit.
 
 use super::held::Held;
-use crate::Trade;
 use crate::arch::Price;
 use crate::market::{Costs, Market};
+use crate::trade::Trade;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Side<P> {

@@ -20,10 +20,9 @@ use super::shortlist::Shortlist;
 use super::side::Side;
 use super::trades;
 use crate::arch::Price;
-use crate::error::reserved;
+use crate::error::{Error, reserved};
 use crate::market::{Costs, Market};
-use crate::trade::Sink;
-use crate::{Error, Trade};
+use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
 
 /// The largest swing, which needs no stack: it enters at the best entry before its exit.
@@ -49,6 +48,8 @@ pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<
     // A trade takes a step from one bar to the next, and two of one side have a step between.
     let len = market.len();
     let most = (len / 2 * market.sides()).min(len.saturating_sub(1));
+    // The room past the limit spreads the cost of each trim over many offers. An eighth of
+    // `len` keeps 24-byte swings and the stack within 32 bytes a price, and 256 serves small limits.
     let capacity = most.min(limit + limit.min(len / 8) + 256);
     let mut shortlist = Shortlist::new(limit, capacity)?;
     for side in Side::both().into_iter().take(market.sides()) {

@@ -1,7 +1,7 @@
 //! Turns C's pointers into Rust values, refusing those that visibly cannot be valid.
 
 use super::Status;
-use crate::Rules;
+use crate::rules::Rules;
 use std::mem::MaybeUninit;
 use std::slice;
 

@@ -4,19 +4,19 @@
 #![allow(unsafe_code)]
 
 mod args;
-mod call;
 mod status;
+mod steps;
 mod stream;
 
 use crate::arch::Backend;
+use crate::call::{Call, OnDoubles};
 use crate::engine::regrets::Regrets;
-use crate::method::{Call, OnDoubles};
-use crate::trade::Checked;
-use crate::{Rules, Trade};
+use crate::rules::Rules;
+use crate::trade::{Trade, write_positions};
 use args::CRules;
-use call::{Buffer, guarded, profit_call, trades_call};
 use libc::c_char;
 use status::Status;
+use steps::{Buffer, guarded, profit_call, trades_call};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time
@@ -151,8 +151,7 @@ pub unsafe extern "C" fn max_profit_trades_bid_ask(
     count: *mut usize,
 ) -> Status {
     let find = |bid: &[f64], ask: &[f64], rules: &Rules, buffer: &mut Buffer| {
-        OnDoubles::new(Backend::best(), bid, ask, rules)?
-            .trades(&mut |trades| buffer.extend(trades))
+        OnDoubles::new(Backend::best(), bid, ask, rules).trades(&mut |trades| buffer.extend(trades))
     };
     // SAFETY: the caller keeps the header's contract.
     unsafe { trades_call([bid, ask], len, rules, trades, capacity, count, find) }
@@ -179,7 +178,7 @@ pub unsafe extern "C" fn max_profit_labels(
                 args::output(positions, len)?,
             )
         };
-        let call = OnDoubles::new(Backend::best(), bid, ask, &rules)?;
+        let call = OnDoubles::new(Backend::best(), bid, ask, &rules);
         Ok(call.labels(positions)?)
     })
 }
@@ -214,8 +213,7 @@ pub unsafe extern "C" fn max_profit_regrets(
                 args::output(regrets.cast::<Regrets>(), len)?,
             )
         };
-        rules.check_unbounded()?;
-        let call = OnDoubles::new(Backend::best(), bid, ask, &rules)?;
+        let call = OnDoubles::new(Backend::best(), bid, ask, &rules);
         Ok(call.regrets(table)?)
     })
 }
@@ -236,8 +234,7 @@ pub unsafe extern "C" fn max_profit_positions(
         // SAFETY: the caller keeps the header's contract.
         let (trades, positions) =
             unsafe { (args::input(trades, count)?, args::output(positions, len)?) };
-        Checked::new(trades, len)?.write_positions(positions);
-        Ok(())
+        Ok(write_positions(trades, positions)?)
     })
 }
 

@@ -1,6 +1,6 @@
 //! The status codes. Their numbers never change.
 
-use crate::Error;
+use crate::error::Error;
 use std::ffi::CStr;
 
 /// What a call returns: 32 bits wide, and 0 for success. The numbers never change,

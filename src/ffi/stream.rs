@@ -1,10 +1,11 @@
 //! The stream, in memory that the caller owns.
 
 use super::args::{self, Answer, CRules};
-use super::call::{Buffer, guarded};
 use super::status::Status;
+use super::steps::{Buffer, guarded};
 use crate::arch::Backend;
-use crate::{Stream, Trade};
+use crate::stream::Stream;
+use crate::trade::Trade;
 
 /// The state of a live series. You own it: it holds no pointer, needs no freeing and may be
 /// copied. Its bytes are not a storage format, and only one thread at a time may push to it.

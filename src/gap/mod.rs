@@ -5,14 +5,15 @@
 //! trades, and `search` and `splice` bring it within a limit. They work on whole `units`,
 //! so their ties are exact and the search ends.
 //!
-//! They also take a gap of 0, and are the definition that the tests hold the engine against.
+//! They also take a gap of 0, so the tests hold the engine against them, with a range of
+//! prices that they find themselves.
 
 pub mod search;
 mod splice;
 pub mod sweep;
 pub mod units;
 
-use crate::market::Market;
+use crate::market::{Extent, Market};
 use units::{InUnits, Units};
 
 /// A market and the rules that it is traded under, bar the trade limit.
@@ -26,9 +27,14 @@ pub struct Problem<'a, C: InUnits> {
 impl<'a, C: InUnits> Problem<'a, C> {
     /// The prices have been checked.
     pub fn new(market: Market<'a, C>, gap: usize) -> Self {
+        Self::within(market, gap, || units::useful(&market))
+    }
+
+    /// As `new`, with no help from the engine: `range` holds the prices that trades can gain on.
+    pub fn within(market: Market<'a, C>, gap: usize, range: impl FnOnce() -> Extent<f64>) -> Self {
         Self {
             market,
-            units: C::units(&market),
+            units: market.costs.units(range),
             gap,
         }
     }
@@ -37,7 +43,7 @@ impl<'a, C: InUnits> Problem<'a, C> {
     #[inline(always)]
     fn bars(&self) -> impl DoubleEndedIterator<Item = (i64, i64)> + ExactSizeIterator {
         let (units, Market { bid, ask, .. }) = (self.units, self.market);
-        let quotes = bid.iter().zip(if C::QUOTED { ask } else { bid });
+        let quotes = bid.iter().zip(if C::TWO_ARRAYS { ask } else { bid });
         quotes.map(move |(&bid, &ask)| units.buy_and_sell(bid, ask))
     }
 }

@@ -12,7 +12,7 @@
 use super::sweep::{self, Outcome};
 use super::units::{InUnits, MAX_GAIN, Units};
 use super::{Problem, splice};
-use crate::Error;
+use crate::error::Error;
 use crate::trade::Sink;
 
 /// Guesses made before plain halving takes over, which ends within 59 more.

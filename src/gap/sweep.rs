@@ -10,9 +10,8 @@
 
 use super::Problem;
 use super::units::{InUnits, Units};
-use crate::error::filled;
-use crate::trade::Sink;
-use crate::{Error, Trade};
+use crate::error::{Error, filled};
+use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
 use std::mem::replace;
 

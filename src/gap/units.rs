@@ -5,9 +5,9 @@
 //! Any other price is moved to that range, with a missing ask at its top and a missing bid
 //! at its bottom. No trade gains by that, and a wild price cannot coarsen the unit.
 
-use crate::Error;
 use crate::arch::Price;
 use crate::engine::trades;
+use crate::error::Error;
 use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
 use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee, WHOLE_CAP};
 use std::f64::consts::LN_2;
@@ -22,7 +22,8 @@ pub const MAX_GAIN: i64 = 2 << LEVEL_BITS;
 pub trait InUnits: Costs {
     type Units: Units<Self>;
 
-    fn units(market: &Market<Self>) -> Self::Units;
+    /// `range` gives one that holds every price that trades can gain on.
+    fn units(self, range: impl FnOnce() -> Extent<f64>) -> Self::Units;
 }
 
 pub trait Units<C: Costs>: Copy {
@@ -40,8 +41,8 @@ pub trait Units<C: Costs>: Copy {
 impl InUnits for TickFee {
     type Units = Self;
 
-    fn units(market: &Market<Self>) -> Self {
-        market.costs
+    fn units(self, _: impl FnOnce() -> Extent<f64>) -> Self {
+        self
     }
 }
 
@@ -65,12 +66,12 @@ impl Units<Self> for TickFee {
 }
 
 /// The range of the prices that trades can gain on. Any one price will do if there are none.
-fn useful<C: Costs<Price = f64>>(market: &Market<C>) -> Extent<f64> {
+pub fn useful<C: Costs>(market: &Market<C>) -> Extent<f64> {
     let mut range = Extent::EMPTY;
     trades::all(market, &mut |trades| {
         for &trade in trades {
             let (bid, ask) = market.dealt(trade);
-            range = range.with(ask, bid);
+            range = range.with(ask.into(), bid.into());
         }
     });
     if range.low > range.high {
@@ -104,13 +105,13 @@ pub struct FixedPoint {
 impl InUnits for Fees {
     type Units = FixedPoint;
 
-    fn units(market: &Market<Self>) -> FixedPoint {
-        let range = useful(market);
+    fn units(self, range: impl FnOnce() -> Extent<f64>) -> FixedPoint {
+        let range = range();
         let shift = LEVEL_BITS - 1 - split(range.high.max(-range.low)).1;
         FixedPoint {
             range,
             scale: [power_of_two(shift / 2), power_of_two(shift - shift / 2)],
-            fees: market.costs,
+            fees: self,
         }
     }
 }
@@ -175,8 +176,8 @@ pub struct Logarithms {
 impl InUnits for Compounding {
     type Units = Logarithms;
 
-    fn units(market: &Market<Self>) -> Logarithms {
-        let range = useful(market);
+    fn units(self, range: impl FnOnce() -> Extent<f64>) -> Logarithms {
+        let range = range();
         let lowest_exponent = split(range.low).1;
         let octaves = (split(range.high).1 - lowest_exponent + 1).unsigned_abs();
         let scale = power_of_two(LEVEL_BITS - octaves.next_power_of_two().ilog2() as i32);
@@ -185,7 +186,7 @@ impl InUnits for Compounding {
             scale,
             octave: (LN_2 * scale) as i64,
             lowest_exponent,
-            fee: ln(market.costs.markup),
+            fee: ln(self.markup),
         }
     }
 }

@@ -5,9 +5,10 @@
 //! the profit needs a logarithm. The margin of `fees` is folded into the markup.
 
 use super::logarithm::{ln, power_of_two};
-use super::{Costs, Extent, Ledger, MARGIN, Market, extent};
+use super::{Costs, Extent, MARGIN, Market, extent};
 use crate::arch::{Floats, Isa, Vector};
-use crate::{Error, Rules};
+use crate::error::Error;
+use crate::rules::Rules;
 
 /// Two multiples under this can be multiplied without overflow.
 const LARGE: f64 = 1e150;
@@ -35,8 +36,8 @@ impl Compounding {
 impl Costs for Compounding {
     type Price = f64;
     type Profit = f64;
-    /// Wealth is `1 + running`, times the multiple whose logarithm is `banked`.
-    type Ledger = Ledger;
+    /// A logarithm that is banked, and the growth since: wealth is `e^banked * (1 + growth)`.
+    type Ledger = [f64; 2];
     const ROOM: f64 = f64::INFINITY;
     const SHORTS: bool = false;
 
@@ -57,7 +58,7 @@ impl Costs for Compounding {
     }
 
     fn check(market: &Market<Self>) -> Result<Extent<f64>, Error> {
-        extent::checked(market.backend, market.bid, market.ask, 0.0)
+        extent::checked(market, 0.0)
     }
 
     /// The bits of the ratio, whose exponent may run on into the sign bit.
@@ -70,26 +71,23 @@ impl Costs for Compounding {
     }
 
     #[inline(always)]
-    fn book(&self, ledger: &mut Ledger, bid: f64, ask: f64) {
+    fn book(&self, [banked, growth]: &mut [f64; 2], bid: f64, ask: f64) {
         let ratio = bid / ask;
-        if ratio < LARGE && ledger.running < LARGE {
+        if ratio < LARGE && *growth < LARGE {
             let multiple = ratio * self.markdown;
-            ledger.running = ledger.running * multiple + (multiple - 1.0);
+            *growth = *growth * multiple + (multiple - 1.0);
         } else {
-            *ledger = banked(*ledger, [bid, ask, self.markup]);
+            (*banked, *growth) = (bank(*banked, *growth, [bid, ask, self.markup]), 0.0);
         }
     }
 
-    fn profit(ledger: Ledger) -> Result<f64, Error> {
-        Ok((ledger.banked + ln(1.0 + ledger.running)).max(0.0))
+    fn profit([banked, growth]: [f64; 2]) -> Result<f64, Error> {
+        Ok((banked + ln(1.0 + growth)).max(0.0))
     }
 }
 
 #[cold]
-fn banked(ledger: Ledger, trade: [f64; 3]) -> Ledger {
+fn bank(banked: f64, growth: f64, trade: [f64; 3]) -> f64 {
     let [bid, ask, markup] = trade.map(ln);
-    Ledger {
-        banked: ledger.banked + ln(1.0 + ledger.running) + (bid - ask - markup),
-        running: 0.0,
-    }
+    banked + ln(1.0 + growth) + (bid - ask - markup)
 }

@@ -1,13 +1,9 @@
 //! The lowest ask and the highest bid of some bars, and the pass that refuses bad prices.
 
-use super::{Costs, Market};
-use crate::Error;
-use crate::arch::{Backend, Isa, Kernel, Price, Vector, Wide};
+use super::{Costs, Market, OfDoubles};
+use crate::arch::{Backend, Isa, Kernel, Portable, Price, Vector, Wide};
+use crate::error::Error;
 use std::array;
-
-/// Parts of a series that are scanned side by side. No `min` then waits for the one
-/// before, and main memory serves several streams faster than one.
-const PARTS: usize = 4;
 
 /// A lowest and a highest price, or a vector of each. NaN never counts.
 #[derive(Clone, Copy, Debug)]
@@ -66,109 +62,109 @@ impl<C: Costs> Market<'_, C> {
     /// The lowest ask and the highest bid.
     #[inline(always)]
     pub fn extent(&self) -> Extent<C::Price> {
-        extent(self.backend, self.bid, self.ask)
+        survey(self).dealt()
     }
-}
-
-#[inline(never)]
-fn extent<P: Price>(backend: Backend, bid: &[P], ask: &[P]) -> Extent<P> {
-    backend.run(Scan(bid, ask))
 }
 
 /// The extent, if every price is finite and above `floor`, and no bid is above its ask.
 #[inline(never)]
-pub fn checked(
-    backend: Backend,
-    bid: &[f64],
-    ask: &[f64],
-    floor: f64,
-) -> Result<Extent<f64>, Error> {
-    let (bids, asks, crossed) = if bid.as_ptr() == ask.as_ptr() {
-        let extent = extent(backend, bid, bid);
-        (extent, extent, false)
-    } else {
-        backend.run(Survey(bid, ask))
-    };
-    let all = bids.with(asks.low, asks.high);
+pub fn checked(market: &Market<impl OfDoubles>, floor: f64) -> Result<Extent<f64>, Error> {
+    let found = survey(market);
+    let all = found.bids.with(found.asks.low, found.asks.high);
     if all.low == f64::NEG_INFINITY || all.high == f64::INFINITY {
         Err(Error::InfinitePrice)
     } else if all.low <= floor {
         Err(Error::NonPositivePrice)
-    } else if crossed {
+    } else if found.crossed {
         Err(Error::CrossedQuote)
     } else {
-        Ok(Extent::EMPTY.with(asks.low, bids.high))
+        Ok(found.dealt())
     }
 }
 
-/// Bids and asks, for their extent.
-struct Scan<'a, P>(&'a [P], &'a [P]);
+/// The extent of the bids and of the asks, and whether any bid is above its ask.
+struct Survey<P> {
+    bids: Extent<P>,
+    asks: Extent<P>,
+    crossed: bool,
+}
 
-impl<P: Price> Kernel for Scan<'_, P> {
-    type Output = Extent<P>;
-
+impl<P: Price> Survey<P> {
     #[inline(always)]
-    fn run<I: Isa>(self) -> Extent<P> {
-        let Self(bids, asks) = self;
-        if bids.as_ptr() == asks.as_ptr() {
-            scan::<Wide<I, P>>(bids, bids)
-        } else {
-            scan::<Wide<I, P>>(bids, asks)
-        }
+    fn dealt(self) -> Extent<P> {
+        let (low, high) = (self.asks.low, self.bids.high);
+        Extent { low, high }
     }
 }
 
 #[inline(always)]
-fn scan<V: Vector>(bids: &[V::Item], asks: &[V::Item]) -> Extent<V::Item> {
-    let (len, asks) = (bids.len(), &asks[..bids.len()]);
-    if len < PARTS * V::WIDTH {
-        let quotes = bids.iter().zip(asks);
-        return quotes.fold(Extent::EMPTY, |all, (&bid, &ask)| all.with(ask, bid));
+fn survey<C: Costs>(market: &Market<C>) -> Survey<C::Price> {
+    if market.has_two_arrays() {
+        run_scan::<_, 2, true>(market.backend, market.bid, market.ask)
+    } else {
+        run_scan::<_, 4, false>(market.backend, market.bid, market.bid)
     }
+}
+
+#[inline(never)]
+fn run_scan<P: Price, const PARTS: usize, const TWO_ARRAYS: bool>(
+    backend: Backend,
+    bid: &[P],
+    ask: &[P],
+) -> Survey<P> {
+    backend.run(Scan::<_, PARTS, TWO_ARRAYS>(bid, ask))
+}
+
+/// Reads bids and asks in `PARTS` side by side, as many as there are registers for. No `min`
+/// then waits for the one before, and main memory serves several streams faster than one.
+struct Scan<'a, P, const PARTS: usize, const TWO_ARRAYS: bool>(&'a [P], &'a [P]);
+
+impl<P: Price, const PARTS: usize, const TWO_ARRAYS: bool> Kernel
+    for Scan<'_, P, PARTS, TWO_ARRAYS>
+{
+    type Output = Survey<P>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Survey<P> {
+        if self.0.len() < PARTS * Wide::<I, P>::WIDTH {
+            return scan::<Wide<Portable, P>, 1, TWO_ARRAYS>(self.0, self.1);
+        }
+        scan::<Wide<I, P>, PARTS, TWO_ARRAYS>(self.0, self.1)
+    }
+}
+
+#[inline(always)]
+fn scan<V: Vector, const PARTS: usize, const TWO_ARRAYS: bool>(
+    bid: &[V::Item],
+    ask: &[V::Item],
+) -> Survey<V::Item> {
     // A price may be seen twice, so the parts overlap to be whole vectors.
+    let len = bid.len();
     let part = len.div_ceil(PARTS).next_multiple_of(V::WIDTH);
     let cut = |prices| {
         array::from_fn(|at| &<[_]>::split_at(prices, (at * part).min(len - part)).1[..part])
     };
-    let [bids, asks]: [[_; PARTS]; 2] = [cut(bids), cut(asks)];
-    let mut extents = [Extent::EMPTY.in_lanes::<V>(); PARTS];
+    let [bid, ask]: [[_; PARTS]; 2] = [cut(bid), cut(if TWO_ARRAYS { ask } else { bid })];
+    let [mut bids, mut asks] = [[Extent::EMPTY.in_lanes::<V>(); PARTS]; 2];
+    let mut crossings = [V::splat(Default::default()); PARTS];
     let mut at = 0;
     while at + V::WIDTH <= part {
-        for (index, extent) in extents.iter_mut().enumerate() {
-            extent.widen(V::load(&asks[index][at..]), V::load(&bids[index][at..]));
+        for index in 0..PARTS {
+            let (bid, ask) = (V::load(&bid[index][at..]), V::load(&ask[index][at..]));
+            bids[index].widen(bid, bid);
+            asks[index].widen(ask, ask);
+            crossings[index] = bid.sub(ask).max(crossings[index]);
         }
         at += V::WIDTH;
     }
-    let [mut all, others @ ..] = extents;
-    for other in others {
-        all.widen(other.low, other.high);
+    for index in 1..PARTS {
+        bids[0].widen(bids[index].low, bids[index].high);
+        asks[0].widen(asks[index].low, asks[index].high);
+        crossings[0] = crossings[0].max(crossings[index]);
     }
-    all.of_all_lanes()
-}
-
-/// Bids and asks, for the extent of each and whether they cross.
-struct Survey<'a>(&'a [f64], &'a [f64]);
-
-impl Kernel for Survey<'_> {
-    type Output = (Extent<f64>, Extent<f64>, bool);
-
-    #[inline(always)]
-    fn run<I: Isa>(self) -> Self::Output {
-        let [mut bid, mut ask] = [self.0, self.1].map(|side| side.chunks_exact(I::F64::WIDTH));
-        let [mut bids, mut asks] = [Extent::EMPTY.in_lanes(); 2];
-        let mut crossing = I::F64::splat(0.0);
-        for (bid, ask) in (&mut bid).zip(&mut ask) {
-            let (bid, ask) = (I::F64::load(bid), I::F64::load(ask));
-            bids.widen(bid, bid);
-            asks.widen(ask, ask);
-            crossing = bid.sub(ask).max(crossing);
-        }
-        let (mut bids, mut asks) = (bids.of_all_lanes(), asks.of_all_lanes());
-        let mut crossed = I::F64::total(crossing) > 0.0;
-        for (&bid, &ask) in bid.remainder().iter().zip(ask.remainder()) {
-            (bids, asks) = (bids.with(bid, bid), asks.with(ask, ask));
-            crossed |= bid > ask;
-        }
-        (bids, asks, crossed)
+    Survey {
+        bids: bids[0].of_all_lanes(),
+        asks: if TWO_ARRAYS { asks } else { bids }[0].of_all_lanes(),
+        crossed: TWO_ARRAYS && (0..V::WIDTH).any(|lane| crossings[0].lane(lane).into() > 0.0),
     }
 }

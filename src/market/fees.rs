@@ -6,9 +6,10 @@
 //! less than the last digit of a 12-digit decimal, so decimals trade as their ticks do.
 //! The margin only decides: a trade is booked from the prices as they were given.
 
-use super::{Costs, Extent, Ledger, Market, extent};
+use super::{Costs, Extent, Market, extent};
 use crate::arch::{Floats, Isa, Vector};
-use crate::{Error, Rules};
+use crate::error::Error;
+use crate::rules::Rules;
 
 /// 2^-50.
 pub const MARGIN: f64 = 4.0 * f64::EPSILON;
@@ -79,8 +80,8 @@ impl Fees {
 impl Costs for Fees {
     type Price = f64;
     type Profit = f64;
-    /// The sum is `banked`, and `running` collects what its additions rounded away.
-    type Ledger = Ledger;
+    /// The sum, and the residue that its additions rounded away.
+    type Ledger = [f64; 2];
     const ROOM: f64 = f64::MAX / 2.0;
 
     #[inline(always)]
@@ -94,7 +95,7 @@ impl Costs for Fees {
     }
 
     fn check(market: &Market<Self>) -> Result<Extent<f64>, Error> {
-        extent::checked(market.backend, market.bid, market.ask, f64::NEG_INFINITY)
+        extent::checked(market, f64::NEG_INFINITY)
     }
 
     #[inline(always)]
@@ -103,11 +104,11 @@ impl Costs for Fees {
     }
 
     #[inline(always)]
-    fn book(&self, ledger: &mut Ledger, bid: f64, ask: f64) {
+    fn book(&self, [sum, residue]: &mut [f64; 2], bid: f64, ask: f64) {
         let mut add = |gain: f64| {
-            let sum = ledger.banked + gain;
-            ledger.running += gain - (sum - ledger.banked);
-            ledger.banked = sum;
+            let next = *sum + gain;
+            *residue += gain - (next - *sum);
+            *sum = next;
         };
         if bid - ask < f64::MAX {
             add(self.gain(bid, ask, 1.0));
@@ -119,10 +120,10 @@ impl Costs for Fees {
         }
     }
 
-    fn profit(Ledger { banked, running }: Ledger) -> Result<f64, Error> {
+    fn profit([sum, residue]: [f64; 2]) -> Result<f64, Error> {
         // In halves, since a host that rounds downwards never reaches infinity.
-        let fits = banked / 2.0 + running / 2.0 <= f64::MAX / 2.0;
-        let profit = (banked + running).clamp(0.0, f64::MAX);
+        let fits = sum / 2.0 + residue / 2.0 <= f64::MAX / 2.0;
+        let profit = (sum + residue).clamp(0.0, f64::MAX);
         fits.then_some(profit).ok_or(Error::Overflow)
     }
 }

@@ -17,7 +17,9 @@ pub use fees::{Fees, MARGIN, WHOLE_CAP};
 pub use tick_fee::TickFee;
 
 use crate::arch::{Backend, Isa, Portable, Price, Vector, Wide};
-use crate::{Error, Rules, Trade};
+use crate::error::Error;
+use crate::rules::Rules;
+use crate::trade::Trade;
 use std::ops::Range;
 
 /// How prices are paid for, and how their gains add up.
@@ -35,7 +37,7 @@ pub trait Costs: Copy {
     /// Whether the rules let these costs come with shorts.
     const SHORTS: bool = true;
     /// Whether the bid and the ask can be two arrays.
-    const QUOTED: bool = true;
+    const TWO_ARRAYS: bool = true;
 
     fn buy<I: Isa>(&self, ask: Wide<I, Self::Price>) -> Wide<I, Self::Price>;
     fn sell<I: Isa>(&self, bid: Wide<I, Self::Price>) -> Wide<I, Self::Price>;
@@ -74,12 +76,25 @@ pub trait Costs: Copy {
     }
 }
 
-/// The total of some trades on doubles, in two parts whose meaning is up to the costs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Ledger {
-    banked: f64,
-    running: f64,
+/// Costs on doubles. Their ledgers are alike in size, so that a stream can keep either.
+pub trait OfDoubles: Costs<Price = f64, Profit = f64, Ledger = [f64; 2]> {}
+
+impl OfDoubles for Fees {}
+impl OfDoubles for Compounding {}
+
+/// Evaluates `$body` with the costs that some rules mean on doubles.
+macro_rules! with_costs {
+    ($rules:expr, |$costs:ident| $body:expr) => {
+        if $rules.compound {
+            let $costs = $crate::market::Compounding::new($rules);
+            $body
+        } else {
+            let $costs = $crate::market::Fees::new($rules);
+            $body
+        }
+    };
 }
+pub(crate) use with_costs;
 
 /// The bid and the ask are equally long.
 #[derive(Clone, Copy)]
@@ -125,8 +140,8 @@ impl<'a, C: Costs> Market<'a, C> {
     }
 
     #[inline(always)]
-    pub fn is_one_array(&self) -> bool {
-        !C::QUOTED || self.bid.as_ptr() == self.ask.as_ptr()
+    pub fn has_two_arrays(&self) -> bool {
+        C::TWO_ARRAYS && self.bid.as_ptr() != self.ask.as_ptr()
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Whole ticks, with a whole fee on each round trip. Nothing here rounds.
 
 use super::{Costs, Extent, Market};
-use crate::Error;
 use crate::arch::{Isa, Vector};
+use crate::error::Error;
 
 #[derive(Clone, Copy)]
 pub struct TickFee(pub u32);
@@ -12,7 +12,7 @@ impl Costs for TickFee {
     type Profit = u64;
     type Ledger = u128;
     const ROOM: f64 = 1.8e19;
-    const QUOTED: bool = false;
+    const TWO_ARRAYS: bool = false;
 
     /// It stops at `u32::MAX`, as nothing sells for more.
     #[inline(always)]

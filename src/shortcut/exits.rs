@@ -5,8 +5,14 @@
 //! only where all that rounding together is too small to matter.
 
 use crate::arch::{Isa, Portable, Price, Vector, Wide};
+use crate::engine::clamp;
 use crate::engine::lanes::{self, GROUP, Lanes, Reader};
 use crate::market::{Costs, Fees, Market, TickFee};
+use crate::trade::Trade;
+
+/// Below this nothing overflows: a price is too small to round the largest fee up to infinity,
+/// and the gains of 2^64 bars still fit a double.
+const SAFE_PRICE: f64 = 1e280;
 
 /// The profit, or `None` if it does not fit.
 pub fn ticks(market: &Market<TickFee>) -> Option<u64> {
@@ -21,7 +27,7 @@ pub fn doubles(market: &Market<Fees>) -> Option<f64> {
     let largest = sum(&Market { costs, ..*market }, &mut |block| profit += block);
     let rounding = market.len() as f64 * largest * 2.0 * f64::EPSILON;
     // If no exit is better without the margin, none is with it.
-    (largest < 1e280 && (profit == 0.0 || rounding < 1e-9 * profit)).then_some(profit)
+    (largest < SAFE_PRICE && (profit == 0.0 || rounding < 1e-9 * profit)).then_some(profit)
 }
 
 type Total<C> = <<C as Costs>::Price as Price>::Total;
@@ -31,18 +37,18 @@ fn sum<C: Costs>(market: &Market<C>, bank: &mut dyn FnMut(Total<C>)) -> f64 {
     // The first costs are finite, since a gain of infinity less infinity would be NaN.
     let [least, most] = C::Price::FINITE;
     if market.shorts {
-        Sum::<C, true>::of(market, least, bank);
+        Sum::<C, { Trade::SHORT }>::of(market, least, bank);
     }
-    Sum::<C, false>::of(market, most, bank)
+    Sum::<C, { Trade::LONG }>::of(market, most, bank)
 }
 
-struct Sum<'a, C: Costs, const SHORT: bool> {
+struct Sum<'a, C: Costs, const SIDE: i32> {
     cost: C::Price,
     bank: &'a mut dyn FnMut(Total<C>),
     largest: f64,
 }
 
-impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
+impl<'a, C: Costs, const SIDE: i32> Sum<'a, C, SIDE> {
     fn of(market: &Market<C>, cost: C::Price, bank: &'a mut dyn FnMut(Total<C>)) -> f64 {
         let largest = 0.0;
         let mut sum = Self {
@@ -55,7 +61,7 @@ impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
         lanes::read(&market.slice(0..whole), &mut sum);
         let mut rest = Running::<Portable, C>::new(Vector::splat(sum.cost));
         for &price in &market.bid[whole..] {
-            rest.take::<SHORT>(&market.costs, Vector::splat(price));
+            rest.take::<SIDE>(&market.costs, Vector::splat(price));
         }
         sum.finish(rest);
         sum.largest
@@ -66,7 +72,7 @@ impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
         let width = Wide::<I, C::Price>::WIDTH;
         self.cost = lanes.cost.lane(width - 1);
         (self.bank)(Wide::<I, C::Price>::total(lanes.sum));
-        if C::QUOTED && !SHORT {
+        if C::Price::ROUNDS && SIDE == Trade::LONG {
             for lane in 0..width {
                 self.largest = lanes.largest.lane(lane).into().higher(self.largest);
             }
@@ -74,11 +80,11 @@ impl<'a, C: Costs, const SHORT: bool> Sum<'a, C, SHORT> {
     }
 }
 
-impl<C: Costs, const SHORT: bool> Reader<C> for Sum<'_, C, SHORT> {
+impl<C: Costs, const SIDE: i32> Reader<C> for Sum<'_, C, SIDE> {
     const TWO_ARRAYS: bool = false;
 
     #[inline(always)]
-    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, C, ONE_ARRAY>) {
+    fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, C, TWO_ARRAYS>) {
         let (mut running, costs) = (
             Running::<I, C>::new(lanes.starts(self.cost)),
             lanes.market.costs,
@@ -87,7 +93,7 @@ impl<C: Costs, const SHORT: bool> Reader<C> for Sum<'_, C, SHORT> {
             lanes.step(
                 step,
                 #[inline(always)]
-                |price, _| running.take::<SHORT>(&costs, price),
+                |price, _| running.take::<SIDE>(&costs, price),
             );
         }
         self.finish(running);
@@ -110,14 +116,13 @@ impl<I: Isa, C: Costs> Running<I, C> {
         Self { cost, sum, largest }
     }
 
-    /// The operands are ordered so that NaN changes nothing.
     #[inline(always)]
-    fn take<const SHORT: bool>(&mut self, costs: &C, price: Wide<I, C::Price>) {
-        let (buy, sell, cost) = (costs.buy::<I>(price), costs.sell::<I>(price), self.cost);
-        let (gain, next) = if SHORT {
-            (cost.sub(buy.min(cost)), sell.max(buy.min(cost)))
-        } else {
-            (sell.max(cost).sub(cost), buy.min(sell.max(cost)))
+    fn take<const SIDE: i32>(&mut self, costs: &C, price: Wide<I, C::Price>) {
+        let (buy, sell) = (costs.buy::<I>(price), costs.sell::<I>(price));
+        let (entered, next) = clamp::<_, SIDE>(self.cost, buy, sell);
+        let gain = match SIDE {
+            Trade::SHORT => entered.sub(next),
+            _ => next.sub(entered),
         };
         (self.sum, self.cost) = (gain.add_to(self.sum), next);
         self.largest = price.abs().max(self.largest);

@@ -23,7 +23,7 @@ struct Best {
 
 impl Reader<TickFee> for Best {
     #[inline(always)]
-    fn read<I: Isa, const ONE_ARRAY: bool>(&mut self, lanes: &Lanes<I, TickFee, ONE_ARRAY>) {
+    fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, TickFee, TWO_ARRAYS>) {
         let (mut seen, mut gain) = (Extent::EMPTY.in_lanes::<I::U32>(), I::U32::splat(0));
         for step in 0..lanes.steps {
             lanes.step(

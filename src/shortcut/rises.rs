@@ -7,10 +7,10 @@ use crate::arch::{Backend, DoubleSum, Isa, Kernel, Price, TickSum, prefetch_soon
 use std::array;
 
 /// Up to this many prices, detecting the CPU costs more than wide vectors save.
-pub const SHORT: usize = 16;
+pub const TINY: usize = 16;
 /// From this many prices on, a series is taken not to be in the first-level cache. It is then
 /// summed in parts side by side, as memory serves several streams faster than one.
-pub const LONG: usize = 1 << 13;
+pub const UNCACHED: usize = 1 << 13;
 pub const PARTS: usize = 4;
 /// The steps that a loop takes at a time: two cache lines, or two of the widest vectors.
 pub const TURN: usize = 32;
@@ -26,22 +26,22 @@ pub const SUMS: usize = 16;
 /// The sum of the rises, or `None` if it does not fit.
 #[inline(always)]
 pub fn ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
-    if prices.len() <= SHORT {
-        Some(Backend::BASELINE.run(FewRises(prices)))
-    } else if prices.len() < LONG {
-        Some(many_ticks(backend, prices))
+    if prices.len() <= TINY {
+        Some(Backend::BASELINE.run(TinyRises(prices)))
+    } else if prices.len() < UNCACHED {
+        Some(cached_ticks(backend, prices))
     } else {
-        long_ticks(backend, prices)
+        uncached_ticks(backend, prices)
     }
 }
 
 #[inline(never)]
-fn many_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> u64 {
+fn cached_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> u64 {
     backend().run_widest(TickRises::<false>(prices))
 }
 
 #[inline(never)]
-fn long_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
+fn uncached_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     blocks(prices, TICK_BLOCK).try_fold(0_u64, |total, block| {
         total.checked_add(backend().run_widest(TickRises::<true>(block)))
     })
@@ -70,7 +70,7 @@ fn blocks<T>(prices: &[T], steps: usize) -> impl Iterator<Item = &[T]> {
 fn turn<S: TickSum>(prices: &[u32], mut sum: S) -> S {
     let prices = &prices[..=TURN];
     for at in 0..TURN / (2 * S::WIDTH) {
-        sum = sum.add_many(&prices[at * 2 * S::WIDTH..]);
+        sum = sum.add_two_vectors(&prices[at * 2 * S::WIDTH..]);
     }
     sum
 }
@@ -89,16 +89,16 @@ fn finish<S: TickSum, const MOST: usize>(prices: &[u32], rest: &[u32], mut sum: 
     sum.total()
 }
 
-/// At most `SHORT` prices.
-struct FewRises<'a>(&'a [u32]);
+/// At most `TINY` prices.
+struct TinyRises<'a>(&'a [u32]);
 
-impl Kernel for FewRises<'_> {
+impl Kernel for TinyRises<'_> {
     type Output = u64;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
         if self.0.len() > I::TickSum::WIDTH {
-            return finish::<_, SHORT>(self.0, self.0, I::TickSum::new());
+            return finish::<_, TINY>(self.0, self.0, I::TickSum::new());
         }
         let steps = self.0.windows(2);
         steps.map(|p| u64::from(p[1].saturating_sub(p[0]))).sum()
@@ -114,7 +114,7 @@ impl<const IN_PARTS: bool> Kernel for TickRises<'_, IN_PARTS> {
     fn run<I: Isa>(self) -> u64 {
         let prices = self.0;
         if prices.len() <= I::TickSum::WIDTH {
-            return FewRises(prices).run::<I>();
+            return TinyRises(prices).run::<I>();
         }
         // After the head, loads are aligned.
         let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % I::TickSum::WIDTH;
@@ -150,7 +150,7 @@ impl Kernel for DoubleRises<'_> {
         let mut sums = &mut [I::DoubleSum::new(); SUMS][..SUMS / width];
         while rest.len() > SUMS {
             for (vector, sum) in sums.iter_mut().enumerate() {
-                *sum = sum.add_many(&rest[vector * width..]);
+                *sum = sum.add_vector(&rest[vector * width..]);
             }
             rest = &rest[SUMS..];
         }

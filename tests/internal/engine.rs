@@ -8,12 +8,12 @@ use crate::arch::Backend;
 use crate::engine::lanes::{BLOCK, FEW, GROUP};
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
-use crate::market::{Compounding, Fees, Market, TickFee};
+use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::rises::DOUBLE_BLOCK;
 use crate::{Error, Trade};
 
 /// Lengths on both sides of the block sizes.
-const LONG: [usize; 7] = [
+const AROUND_BLOCKS: [usize; 7] = [
     DOUBLE_BLOCK,
     DOUBLE_BLOCK + 2,
     2 * DOUBLE_BLOCK + 1,
@@ -32,7 +32,15 @@ fn general<C: InUnits>(
     spec: Spec,
 ) -> Result<(C::Profit, Vec<Trade>), Error> {
     let market = Market::new(Backend::best(), bid, ask, costs, &spec.rules())?;
-    let (problem, mut trades) = (Problem::new(market, spec.gap), Vec::new());
+    // Every price that can gain lies from the lowest ask to the highest bid.
+    let low = ask.iter().map(|&p| p.into()).fold(f64::INFINITY, f64::min);
+    let high = bid
+        .iter()
+        .map(|&p| p.into())
+        .fold(f64::NEG_INFINITY, f64::max);
+    let (low, high) = if low < high { (low, high) } else { (1.0, 1.0) };
+    let problem = Problem::within(market, spec.gap, || Extent { low, high });
+    let mut trades = Vec::new();
     search::trades(&problem, Some(spec.limit), &mut |more| trades.extend(more))?;
     Ok((search::profit(&problem, spec.limit)?, trades))
 }
@@ -190,17 +198,20 @@ fn doubles_of_every_length_beside_an_unreadable_page() {
 #[test]
 fn series_of_several_blocks() {
     let mut random = Random(10);
-    for (spec, len) in
-        tick_specs().zip(LONG.into_iter().chain([6 * BLOCK + 13 * GROUP - 1]).cycle())
-    {
+    for (spec, len) in tick_specs().zip(
+        AROUND_BLOCKS
+            .into_iter()
+            .chain([6 * BLOCK + 13 * GROUP - 1])
+            .cycle(),
+    ) {
         check_ticks(&random.ticks(len), random.pick(&both_sides(spec)));
     }
-    for (spec, len) in double_specs().zip(LONG.into_iter().cycle()) {
+    for (spec, len) in double_specs().zip(AROUND_BLOCKS.into_iter().cycle()) {
         let spec = random.pick(&both_sides(spec));
         check_doubles(&random.doubles(len, false), spec);
         check_doubles(&random.any_quotes(len), spec);
     }
-    for len in LONG {
+    for len in AROUND_BLOCKS {
         let rate = random.pick(&[0.0, 0.001, 0.3]);
         let spec = Spec {
             compound: true,

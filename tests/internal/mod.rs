@@ -12,7 +12,7 @@ mod stream;
 mod support;
 
 use crate::arch::Backend;
-use crate::method::{Call, OnDoubles};
+use crate::call::{Call, OnDoubles};
 use crate::{Error, Trade};
 use support::oracle::{Bars, Spec, both, held};
 
@@ -32,7 +32,8 @@ fn on_doubles(
     prices: &impl Bars,
     spec: Spec,
 ) -> Result<(f64, Vec<Trade>), Error> {
-    let call = OnDoubles::new(backend, prices.bid(), prices.ask(), &spec.rules())?;
+    let rules = &spec.rules();
+    let call = OnDoubles::new(backend, prices.bid(), prices.ask(), rules);
     let (mut trades, mut labels) = (Vec::new(), vec![7_i8; prices.bid().len()]);
     let found = call.trades(&mut |more| trades.extend(more));
     assert_eq!(call.labels(&mut labels), found);

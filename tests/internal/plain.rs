@@ -4,7 +4,7 @@ use super::fenced::Fenced;
 use super::support::oracle::{FREE, as_doubles};
 use super::support::random::{EDGE_TICKS, Random};
 use crate::arch::Backend;
-use crate::shortcut::rises::{self, DOUBLE_BLOCK, LONG, PARTS, SHORT, SUMS, TURN};
+use crate::shortcut::rises::{self, DOUBLE_BLOCK, PARTS, SUMS, TINY, TURN, UNCACHED};
 
 fn naive(prices: &[u32]) -> u64 {
     let mut total = 0;
@@ -37,7 +37,7 @@ fn every_small_series_matches_an_exhaustive_search() {
             let best = FREE.best(&as_doubles(&prices)).0 as u64;
             check(&prices, best);
             // A flat end takes the same series past the short path, to the back end's own.
-            prices.resize(SHORT + 4, prices.last().copied().unwrap_or(0));
+            prices.resize(TINY + 4, prices.last().copied().unwrap_or(0));
             check(&prices, best);
         }
     }
@@ -60,9 +60,9 @@ fn every_length_and_offset_beside_an_unreadable_page() {
 #[test]
 fn every_rest_after_the_parts_beside_an_unreadable_page() {
     let (mut random, mut memory) = (Random(2), Fenced::new());
-    let ticks: Vec<u32> = (0..2 * LONG).map(|_| random.bits()).collect();
-    for len in LONG - 1..=LONG + PARTS * TURN + 1 {
-        let prices = &ticks[random.below(LONG / 2)..][..len];
+    let ticks: Vec<u32> = (0..2 * UNCACHED).map(|_| random.bits()).collect();
+    for len in UNCACHED - 1..=UNCACHED + PARTS * TURN + 1 {
+        let prices = &ticks[random.below(UNCACHED / 2)..][..len];
         let expected = naive(prices);
         memory.at_both_ends(prices, random.below(TURN / 2), |copy| check(copy, expected));
     }

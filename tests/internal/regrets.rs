@@ -4,15 +4,16 @@ use super::on_doubles;
 use super::support::oracle::{Bars, FREE, Quotes, Regrets, Spec, along, held};
 use super::support::random::Random;
 use crate::arch::Backend;
-use crate::method::OnDoubles;
+use crate::call::OnDoubles;
 use crate::{Error, regrets};
 
 /// The table, which is the same on every back end.
 fn table(prices: &impl Bars, spec: Spec) -> Vec<Regrets> {
     let on = |backend| {
         let mut table: Vec<Regrets> = vec![[[7.0; 3]; 3]; prices.bid().len()];
-        let call = OnDoubles::new(backend, prices.bid(), prices.ask(), &spec.rules());
-        call.unwrap().regrets(&mut table).unwrap();
+        OnDoubles::new(backend, prices.bid(), prices.ask(), &spec.rules())
+            .regrets(&mut table)
+            .unwrap();
         table
     };
     let best = on(Backend::best());

@@ -3,7 +3,9 @@
 use super::args::{self, Answer, CRules};
 use super::status::Status;
 use crate::arch::prefetch;
-use crate::{Error, Rules, Trade};
+use crate::error::Error;
+use crate::rules::Rules;
+use crate::trade::Trade;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
