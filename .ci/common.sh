@@ -38,3 +38,37 @@ links_beside_another_archive() {
     cc -I"$repo/include" "$repo/tests/c/statuses.c" -Wl,-u,other libother.a "$1" -lm -o beside
     ./beside
 }
+
+# Takes a prefix and its library directory. pkg-config escapes its answers for `eval`.
+use_install() {
+    local shared=$2/libmax_profit.so.$version flags strict=(-std=c99 -Wall -Wextra -pedantic -Werror)
+    cp -r "$repo/examples/cpp" "$repo/examples/c/profit.c" .
+    expect "$(readlink "$2/libmax_profit.so") $(readlink "$2/libmax_profit.so.1")" \
+        "libmax_profit.so.1 libmax_profit.so.$version"
+    expect "$(objdump -p "$shared" | awk '$1 == "SONAME" { print $2 }')" libmax_profit.so.1
+    expect "$(readelf -S "$shared" | grep -cE 'symtab|debug_info')" 0
+    echo "the shared library has $(stat -c %s "$shared") bytes"
+    [ "$(stat -c %s "$shared")" -lt 500000 ]
+
+    export PKG_CONFIG_PATH=$2/pkgconfig
+    expect "$(pkg-config --modversion max_profit)" "$version"
+    eval "flags=($(pkg-config "${@:3}" --cflags --libs max_profit))"
+    cc "${strict[@]}" profit.c "${flags[@]}" -o dynamic
+    expect "$(LD_LIBRARY_PATH=$2 ./dynamic 7 1 5 3 6 4)" 7
+    eval "flags=($(pkg-config "${@:3}" --static --cflags --libs max_profit))"
+    cc "${strict[@]}" -static -Wl,--fatal-warnings profit.c "${flags[@]}" -o static
+    expect "$(./static 7 1 5 3 6 4)" 7
+
+    rm -rf build user
+    cmake -S cpp -B build -DCMAKE_PREFIX_PATH="$1" >/dev/null
+    cmake --build build >/dev/null
+    build/example | diff cpp/expected.txt -
+    cmake_user user -DCMAKE_PREFIX_PATH="$1"
+    expect "$(objdump -p user/statuses-c-static | grep -c 'NEEDED.*max_profit')" 0
+}
+
+# Lets Cargo build our dependencies once for all the copies that the checks make. It takes those
+# for one package, and builds one anew only if its sources are newer than the last build.
+share_builds() {
+    export CARGO_BUILD_BUILD_DIR=$repo/target/copies
+}

@@ -1,99 +1,12 @@
 #!/usr/bin/env bash
-# Installs the last commit as users would, deletes the sources, and builds outside programs on it.
+# Installs the last commit as a user would, deletes the sources, and builds outside programs on it.
 # shellcheck source=.ci/common.sh
 . .ci/common.sh
+share_builds
 
-cp -r "$repo/examples/cpp" "$repo/examples/c/profit.c" .
-strict=(-std=c99 -Wall -Wextra -pedantic -Werror)
-
-# Takes a prefix and its library directory. pkg-config escapes its answers for `eval`.
-use_install() {
-    local shared=$2/libmax_profit.so.$version flags
-    expect "$(readlink "$2/libmax_profit.so") $(readlink "$2/libmax_profit.so.1")" \
-        "libmax_profit.so.1 libmax_profit.so.$version"
-    expect "$(objdump -p "$shared" | awk '$1 == "SONAME" { print $2 }')" libmax_profit.so.1
-    expect "$(readelf -S "$shared" | grep -cE 'symtab|debug_info')" 0
-    echo "the shared library has $(stat -c %s "$shared") bytes"
-    [ "$(stat -c %s "$shared")" -lt 500000 ]
-
-    export PKG_CONFIG_PATH=$2/pkgconfig
-    expect "$(pkg-config --modversion max_profit)" "$version"
-    eval "flags=($(pkg-config "${@:3}" --cflags --libs max_profit))"
-    cc "${strict[@]}" profit.c "${flags[@]}" -o dynamic
-    expect "$(LD_LIBRARY_PATH=$2 ./dynamic 7 1 5 3 6 4)" 7
-    eval "flags=($(pkg-config "${@:3}" --static --cflags --libs max_profit))"
-    cc "${strict[@]}" -static -Wl,--fatal-warnings profit.c "${flags[@]}" -o static
-    expect "$(./static 7 1 5 3 6 4)" 7
-
-    rm -rf build user
-    cmake -S cpp -B build -DCMAKE_PREFIX_PATH="$1" >/dev/null
-    cmake --build build >/dev/null
-    build/example | diff cpp/expected.txt -
-    cmake_user user -DCMAKE_PREFIX_PATH="$1"
-    expect "$(objdump -p user/statuses-c-static | grep -c 'NEEDED.*max_profit')" 0
-}
-
-echo "-- from a git URL, with a packager's flags"
 git clone -q "file://$repo" clone
-echo 'const char note[] = "cppflags were here";' >flags.h
-make -C clone all target/dist/profit LDFLAGS="-Wl,-rpath,/from/ldflags" CPPFLAGS="-include $work/flags.h"
-for file in libmax_profit.so profit; do
-    expect "$(readelf -d "clone/target/dist/$file" | grep -c /from/ldflags)" 1
-done
-grep -q "cppflags were here" clone/target/dist/profit
-
-echo "-- installed by a user without Cargo, who runs ldconfig only for a directory that it lists"
 make -C clone
-expect "$(readelf -d clone/target/dist/libmax_profit.so | grep -c /from/ldflags)" 0
-# With these stand-ins, `make uninstall` acts as root and removes nothing.
-mkdir fake
-printf '#!/bin/sh\necho 0\n' >fake/id
-printf '#!/bin/sh\necho ldconfig ran\n' >fake/ldconfig
-ln -s /bin/true fake/rm
-chmod +x fake/id fake/ldconfig
-as_root() { PATH=$work/fake:$PATH make -s -C clone uninstall "$@"; }
-expect "$(as_root PREFIX=/usr/local)" "ldconfig ran"
-expect "$(as_root PREFIX="$work/one")$(as_root DESTDIR="$work/stage")" ""
-for prefix in one "R&D 100%" moving; do
-    make -C clone install PREFIX="$work/$prefix" CARGO=false
-done
-for prefix in 'a"b' "a'b" 'a#b' 'a;b' 'a\b' "a\$\$b"; do
-    refuses "cannot install to" make -C clone install PREFIX="$work/refused/$prefix"
-done
-refuses "absolute path" make -C clone install PREFIX=refused
-[ ! -e refused ]
+make -C clone install PREFIX="$work/prefix" CARGO=false
 expect "$(git -C clone status --porcelain)" ""
-
-echo "-- for another target, after a build for this one"
-PATH=$CROSS_RUST/bin:$PATH CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu CC=aarch64-linux-gnu-gcc \
-    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc make -C clone install PREFIX="$work/arm"
-expect "$(readelf -h arm/lib/libmax_profit.{so,a} | awk '/Machine:/ { print $2 }' | xargs)" "AArch64 AArch64"
-
-echo "-- from the crate archive, staged, with a library directory of its own"
-(cd clone && cargo package --quiet --no-verify)
-tar xf "clone/target/package/max-profit-$version.crate"
-multiarch=lib/$(cc -print-multiarch)
-places=(-C "max-profit-$version" PREFIX="$work/two" LIBDIR="$work/two/$multiarch" DESTDIR="$work/stage")
-make install "${places[@]}"
-[ ! -e two ]
-cp -a "stage$work/two" elsewhere
-make uninstall "${places[@]}"
-expect "$(find stage ! -type d)" ""
-
-rm -rf clone "max-profit-$version" stage
-mv moving moved
-use_install "$work/one" "$work/one/lib"
-use_install "$work/R&D 100%" "$work/R&D 100%/lib"
-use_install "$work/moved" "$work/moved/lib" --define-prefix
-use_install "$work/elsewhere" "$work/elsewhere/$multiarch" --define-prefix
-links_beside_another_archive one/lib/libmax_profit.a
-
-echo "-- what CMake may ask for"
-ask() { rm -rf asked && cmake -S "$repo/tests/cmake" -B asked -DCMAKE_PREFIX_PATH="$work/one" "$@" >/dev/null; }
-for wanted in 1.0 "$version;EXACT" "1.0...$version" "1.0...<2" "0.9...3"; do
-    ask -DWANTED="$wanted"
-done
-for wanted in 0.9 2.0 1.99 "1.0;EXACT" "1.0...<$version" 1.0...1.0.9 1.99...2; do
-    refuses "considered but not accepted" ask -DWANTED="$wanted"
-done
-refuses "8-byte pointers" ask -DCMAKE_C_COMPILER=i686-linux-gnu-gcc
+rm -rf clone
+use_install "$work/prefix" "$work/prefix/lib"

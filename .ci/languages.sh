@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the Node and Go examples against an installed library. install.sh runs the C++ one.
+# Runs the Node and Go examples against an install of the working tree. install.sh runs the C++ one.
 set -euo pipefail
 prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT

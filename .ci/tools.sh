@@ -11,37 +11,42 @@ apt_get() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -qq "$@"
 }
 
-packages=(build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross
-    pkg-config qemu-user shellcheck valgrind
-    bochs bochsbios bochs-term busybox-static cpio isolinux syslinux-common vgabios xorriso
-    gcc-i686-linux-gnu gcc-mingw-w64-x86-64-win32 libc6-dev-i386-cross ninja-build wine wine64)
-command -v npm >/dev/null || packages+=(npm)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+need_packages() {
+    dpkg -s "$@" >/dev/null 2>&1 && return
     apt_get update
-    apt_get install "${packages[@]}"
-fi
+    apt_get install "$@"
+}
 
-cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
-cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+install_tools() {
+    need_packages build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross \
+        pkg-config qemu-user shellcheck valgrind
+    command -v npm >/dev/null || need_packages npm
+    cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+    cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 
-if [ ! -d "$CROSS_RUST/lib/rustlib/src" ]; then
-    rm -rf "$CROSS_RUST"
-    micromamba create -y -q -p "$CROSS_RUST" -c conda-forge \
-        rust=1.94.0 rust-src=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
-fi
+    if [ ! -d "$CROSS_RUST/lib/rustlib/src" ]; then
+        rm -rf "$CROSS_RUST"
+        micromamba create -y -q -p "$CROSS_RUST" -c conda-forge \
+            rust=1.94.0 rust-src=1.94.0 rust-std-aarch64-unknown-linux-gnu=1.94.0
+    fi
 
-if [ ! -f "$KERNEL" ]; then
-    apt_get update
-    mkdir -p "$TOOLS/kernel"
-    (cd "$TOOLS/kernel" && rm -f ./*.deb &&
-        apt-get download -qq "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" &&
-        dpkg-deb -x ./*.deb . && cp boot/vmlinuz-* "$KERNEL")
-fi
+    [ -x "$TOOLS/python/bin/pip" ] || python3 -m venv "$TOOLS/python"
+    "$TOOLS/python/bin/pip" install -q -r tests/python/requirements.txt build==1.6.1 hatchling==1.33.0 \
+        pandas-stubs==3.1.2.261202 ruff==0.17.8
+    PATH=$TOOLS/python/bin:$PATH
 
-[ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
-[ -x "$TOOLS/python/bin/pip" ] || python3 -m venv "$TOOLS/python"
-"$TOOLS/python/bin/pip" install -q -r tests/python/requirements.txt build==1.6.1 hatchling==1.33.0 mypy==2.5.0 \
-    pandas-stubs==3.1.2.261202 ruff==0.17.8 vectorbt==1.2.2
-PATH=$TOOLS/python/bin:$PATH
+    (cd examples/node && npm install --silent --no-audit --no-fund)
+}
 
-(cd examples/node && npm install --silent --no-audit --no-fund)
+install_slow_tools() {
+    need_packages bochs bochsbios bochs-term busybox-static cpio isolinux syslinux-common vgabios xorriso \
+        gcc-i686-linux-gnu gcc-mingw-w64-x86-64-win32 libc6-dev-i386-cross ninja-build wine wine64
+    if [ ! -f "$KERNEL" ]; then
+        apt_get update
+        mkdir -p "$TOOLS/kernel"
+        (cd "$TOOLS/kernel" && rm -f ./*.deb &&
+            apt-get download -qq "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" &&
+            dpkg-deb -x ./*.deb . && cp boot/vmlinuz-* "$KERNEL")
+    fi
+    [ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
+}

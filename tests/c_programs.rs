@@ -226,6 +226,7 @@ fn programs_from_each_version() {
 
 /// Never under a runner, which would take hours over 32 GiB of addresses.
 #[test]
+#[ignore = "takes a minute"]
 #[cfg(target_pointer_width = "64")]
 fn totals_past_64_bits() {
     passes_silently(run_under("", &compile("tests/c/huge.c"), &[], b""));

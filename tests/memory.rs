@@ -215,8 +215,10 @@ fn working_memory_stays_under_32_bytes_a_price() {
                         ..spec
                     };
                     let a = watch(None, || ticks.trades(&spec.into(), &mut slots).unwrap());
-                    let b = watch(None, || doubles.trades(&logs.into(), &mut slots));
-                    let c = watch(None, || c_api::labels(&doubles, &spec.into(), &mut labels));
+                    let b = watch(None, || doubles.trades(&logs.into(), &mut slots).unwrap());
+                    let c = watch(None, || {
+                        c_api::labels(&doubles, &spec.into(), &mut labels).unwrap()
+                    });
                     worst = worst.max(a.1.peak.max(b.1.peak).max(c.1.peak) as f64 / len as f64);
                 }
             }

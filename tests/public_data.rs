@@ -1,4 +1,5 @@
-//! Public cases and real series from `../shared`. Run with `cargo test -- --ignored`.
+//! Public cases and real series from `../shared`. Run with
+//! `cargo test --test public_data -- --ignored`.
 
 mod support;
 

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _regret
+from . import _regret, _solve
 from ._library import Rules, c_rules
 from ._market import Market
 from ._stream import settled_bars
@@ -18,8 +18,8 @@ def profit(prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[R
     It is a number for one series, an array for a 2-D array, and a Series for a DataFrame.
     Integer prices give an exact int, unless missing bars or the rules need floats.
     """
-    table = Table(prices, "prices")
-    return table.by_column(Market(table, ask, c_rules(rules), ticks=True).profits())
+    market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
+    return market.table.by_column(_solve.profits(market))
 
 
 def trades(
@@ -31,15 +31,15 @@ def trades(
     """
     market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
     market.need_one_asset("trades")
-    return market.trades(0)
+    return _solve.trades(market, 0)
 
 
 def positions(
     prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]
 ) -> NDArray[np.int8]:
     """What is held from each bar to the next: 1, 0 or -1, in an array shaped as the prices."""
-    table = Table(prices, "prices")
-    return table.shaped(Market(table, ask, c_rules(rules), ticks=True).positions())
+    market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
+    return market.table.shaped(_solve.positions(market))
 
 
 def labels(
@@ -62,7 +62,7 @@ def labels(
     known = market.priced_bars()
     if settled:
         known &= np.arange(table.bars) < np.reshape(settled_bars(market), (-1, 1))
-    return table.labelled(np.where(known, market.positions(), np.float64("nan")))
+    return market.table.labelled(np.where(known, _solve.positions(market), np.float64("nan")))
 
 
 def regrets(
@@ -75,7 +75,7 @@ def regrets(
     """
     market = Market(Table(prices, "prices"), ask, c_rules(rules))
     market.need_one_asset("regrets")
-    return market.regrets(0)
+    return _solve.regrets(market, 0)
 
 
 def regret(
@@ -90,6 +90,7 @@ def regret(
     >>> regret([7, 1, 5, 3, 6, 4], [1, 1, 1, 1, 1, 1], fee=1).tolist()
     [6.0, 0.0, 1.0, 0.0, 2.0, 0.0]
     """
-    table, strategy = Table(prices, "prices"), Table(positions, "positions")
-    table.match(strategy)
-    return table.labelled(_regret.along(Market(table, ask, c_rules(rules)), strategy))
+    table, strategy = Table(prices, "prices"), Table(positions, "positions", booleans=True)
+    table.check_match(strategy)
+    market = Market(table.with_labels_of(strategy), ask, c_rules(rules))
+    return market.table.labelled(_regret.along(market, strategy))

@@ -107,7 +107,12 @@ def rows(array: Any) -> list[object]:
 
 @functools.cache
 def function(name: str) -> Callable[..., int]:
-    """The C function max_profit_NAME. It takes ctypes values alone, which is the fastest way."""
+    """The C function max_profit_NAME.
+
+    It has no `argtypes`, whose conversions would cost more than the labels of a short series.
+    So it takes ctypes values alone: a bare int would be cut to 32 bits. `test_header.py` holds
+    each call against the header.
+    """
     try:
         return _library()[f"max_profit_{name}"]
     except AttributeError as error:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from . import _solve
 from ._library import ALLOW_SHORT
 from ._market import Market, since_first, until_last
 from ._table import Array, Table
@@ -13,7 +14,7 @@ def along(market: Market, strategy: Table) -> Array:
     bars = np.arange(strategy.bars)
     for asset, after in enumerate(held):
         # The last bar is flat, so rolling makes the first start flat.
-        given_up[asset] = market.regrets(asset)[bars, np.roll(after, 1) + 1, after + 1]
+        given_up[asset] = _solve.regrets(market, asset)[bars, np.roll(after, 1) + 1, after + 1]
     bought = np.diff(held, prepend=0)
     unpriced = (bought > 0) & np.isnan(market.ask) | (bought < 0) & np.isnan(market.bid)
     _refuse(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _library as c
+from . import _solve
 from ._market import Market
 from ._table import Table
 
@@ -39,7 +40,15 @@ class Stream:
             market.need_one_asset("push")
             slots, found, bars = np.empty(table.bars, c.TRADE), c_size_t(), c_size_t(table.bars)
             output = c.pointer(slots), bars, byref(found)
-            market.call("stream_push", 0, byref(self._state), *market.sides(0), bars, *output)
+            _solve.call(
+                market,
+                "stream_push",
+                0,
+                byref(self._state),
+                *_solve.sides(market, 0),
+                bars,
+                *output,
+            )
         return slots[: found.value].copy()
 
     @property
@@ -84,7 +93,15 @@ def settled_bars(market: Market) -> list[int]:
     settled, bars = [], c_size_t(market.table.bars)
     for asset in range(len(market.bid)):
         state, no_trades = _start(market.rules), (None, c_size_t(0), None)
-        market.call("stream_push", asset, byref(state), *market.sides(asset), bars, *no_trades)
+        _solve.call(
+            market,
+            "stream_push",
+            asset,
+            byref(state),
+            *_solve.sides(market, asset),
+            bars,
+            *no_trades,
+        )
         settled.append(_progress(state).settled)
     return settled
 

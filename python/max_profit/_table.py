@@ -1,5 +1,6 @@
 """Reads lists, arrays and frames by value, and gives results back in the caller's form."""
 
+import copy
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
@@ -28,8 +29,9 @@ class Table:
     index: Any = None  # from pandas alone
     names: Any = None
 
-    def __init__(self, data: Any, what: str, first_bar: int = 0) -> None:
-        self.what, self.first_bar = what, first_bar
+    def __init__(self, data: Any, what: str, first_bar: int = 0, booleans: bool = False) -> None:
+        """`what` names the data in messages. With `booleans`, those count as 0 and 1."""
+        self.what, self.first_bar, self._booleans = what, first_bar, booleans
         parts = None if type(data) is np.ndarray else self._take_labels(data)
         if parts is not None:
             self.bars = len(data)
@@ -64,14 +66,14 @@ class Table:
     def _numbers(self, column: Array, asset: int) -> Array:
         if column.ndim == 1 and column.dtype.kind in "fiu":
             return column
-        if column.dtype == bool and self.what == "positions":
+        if column.dtype == bool and self._booleans:
             return column.astype(np.int8)
         absent = getattr(sys.modules.get("pandas"), "NA", None)
         values: list[Any] = []
         for bar, value in enumerate(column):
             if value is None or value is absent:
                 values.append(np.nan)
-            elif self.what == "positions" and isinstance(value, bool | np.bool_):
+            elif self._booleans and isinstance(value, bool | np.bool_):
                 values.append(int(value))
             elif isinstance(value, Real | Decimal) and not isinstance(value, bool | np.timedelta64):
                 values.append(int(value) if isinstance(value, Integral) else float(value))
@@ -83,8 +85,8 @@ class Table:
             raise self.inexact(asset, large[0])
         return np.array(values, object if large else None)
 
-    def match(self, other: "Table") -> None:
-        """Refuses numbers for other bars or assets. It takes the labels that only `other` has."""
+    def check_match(self, other: "Table") -> None:
+        """Refuses numbers for other bars or assets."""
         both = f"{self.what} and {other.what}"
         ours, theirs = (self.bars, len(self.columns)), (other.bars, len(other.columns))
         if (
@@ -98,10 +100,15 @@ class Table:
         named = self.names is not None and other.names is not None
         if named and ours[1] > 1 and list(self.names) != list(other.names):
             raise ValueError(f"{both} have columns that differ: give them the same names and order")
+
+    def with_labels_of(self, other: "Table") -> "Table":
+        """The same numbers, with any labels that only `other` has."""
+        table = copy.copy(self)
         if self.index is None:
-            self.index = other.index
+            table.index = other.index
         if self.names is None and not self.is_flat:
-            self.names = other.names
+            table.names = other.names
+        return table
 
     def place(self, asset: int, bar: int | None = None) -> str:
         """The start of a message about a column, or about one of its bars."""

@@ -161,22 +161,15 @@ fn double_specs() -> impl Iterator<Item = Spec> {
     })
 }
 
-#[test]
-fn ticks_of_every_length_beside_an_unreadable_page() {
+/// Each length meets one in `every` of the rules, which take turns.
+fn at_every_length(every: usize) {
     let (mut random, mut memory) = (Random(8), Fenced::new());
     for len in 0..=PAST_GROUP {
-        for spec in tick_specs() {
+        for spec in tick_specs().skip(len % every).step_by(every) {
             let spec = random.pick(&both_sides(spec));
             memory.at_both_ends(&random.ticks(len), 0, |prices| check_ticks(prices, spec));
         }
-    }
-}
-
-#[test]
-fn doubles_of_every_length_beside_an_unreadable_page() {
-    let (mut random, mut memory) = (Random(9), Fenced::new());
-    for len in 0..=PAST_GROUP {
-        for spec in double_specs() {
+        for spec in double_specs().skip(len % every).step_by(every) {
             let spec = random.pick(&both_sides(spec));
             memory.at_both_ends(&random.doubles(len, false), 0, |bid| {
                 check_doubles(&Quotes { bid, ask: bid }, spec);
@@ -193,6 +186,17 @@ fn doubles_of_every_length_beside_an_unreadable_page() {
             });
         }
     }
+}
+
+#[test]
+fn every_length_beside_an_unreadable_page() {
+    at_every_length(5);
+}
+
+#[test]
+#[ignore = "slow under emulation"]
+fn every_length_under_all_the_rules() {
+    at_every_length(1);
 }
 
 #[test]

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds the last commit's wheel in each way that users do, deletes the sources, and tests it.
+# shellcheck source=.ci/common.sh
+. .ci/common.sh
+unset MAX_PROFIT_LIBRARY LD_LIBRARY_PATH PYTHONPATH
+share_builds
+export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+
+answers() {
+    expect "$("$1" -c 'import max_profit as m; print(m.profit([7, 1, 5, 3, 6, 4]), m.labels([1, 2]))')" "7 [1. 0.]"
+}
+
+git clone -q "file://$repo" clone
+python3 -m venv oldest
+
+echo "-- without Cargo"
+refuses "Cargo, which is not on the PATH" env PATH=/nowhere oldest/bin/pip install --no-deps ./clone
+
+echo "-- from a folder, with the oldest NumPy and no pandas"
+oldest/bin/pip install ./clone numpy==1.23.5
+expect "$(git -C clone status --porcelain)" ""
+
+echo "-- from a git URL, on a newer Python"
+"$NEW_PYTHON" -m venv newest
+newest/bin/pip install "git+file://$repo"
+
+echo "-- from a source archive"
+python3 -m build --sdist --outdir . clone >/dev/null
+pip wheel --no-deps "max_profit-$version.tar.gz"
+wheel=max_profit-$version-py3-none-linux_x86_64.whl
+
+mv clone/{README.md,docs,examples,include,tests,pyproject.toml} .
+rm -rf clone
+answers oldest/bin/python
+answers newest/bin/python
+
+echo "-- the wheel's tests, and those that need no more on the oldest pandas"
+pip install --no-deps --target built "$wheel"
+PYTHONPATH=$work/built pytest -q tests/python
+oldest/bin/pip install numpy==1.23.5 pandas==2.0.3 pytest
+oldest/bin/pytest -q tests/python/test_{calls,regrets_and_streams}.py
+
+echo "-- the same wheel on the newer Python"
+newest/bin/pip install --force-reinstall --no-deps "$wheel"
+answers newest/bin/python

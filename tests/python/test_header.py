@@ -1,0 +1,75 @@
+"""The package's structs, constants and calls against max_profit.h."""
+
+import ctypes
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+import max_profit
+from max_profit import _library as c
+
+HEADER = Path(__file__).parents[2] / "include/max_profit.h"
+STRUCTS = {"rules": c.CRules, "trade": c.CTrade, "progress": c.CProgress, "stream": c.CStream}
+
+
+def test_layouts_and_constants_are_the_headers(tmp_path):
+    facts = [f"sizeof(max_profit_trade) == {c.TRADE.itemsize}"]
+    fields = [("trade", name, at, kind.itemsize) for name, (kind, at) in c.TRADE.fields.items()]
+    for struct, ours in STRUCTS.items():
+        facts.append(f"sizeof(max_profit_{struct}) == {ctypes.sizeof(ours)}")
+        for name, kind in ours._fields_:
+            fields.append((struct, name, getattr(ours, name).offset, ctypes.sizeof(kind)))
+    for struct, name, offset, size in fields:
+        facts.append(f"offsetof(max_profit_{struct}, {name}) == {offset}")
+        facts.append(f"sizeof(((max_profit_{struct} *)0)->{name}) == {size}")
+    for name, value in vars(c).items():
+        if type(value) is int and not name.startswith("_"):
+            facts.append(f"MAX_PROFIT_{name} == {value}")
+    source = tmp_path / "facts.c"
+    source.write_text("".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts))
+    subprocess.run(["cc", "-fsyntax-only", "-include", HEADER, source], check=True)
+
+
+def is_a_word(argument):
+    """Whether ctypes passes it as wide as a pointer, as it does size_t."""
+    words = (ctypes.Array, ctypes.c_void_p, ctypes.c_size_t, type(None))
+    return isinstance(argument, words) or re.match("<cparam '[PLQ]'", repr(argument))
+
+
+def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
+    declared = dict(
+        re.findall(
+            r"^max_profit_status max_profit_(\w+)\((.*?)\);",
+            HEADER.read_text(),
+            re.MULTILINE | re.DOTALL,
+        )
+    )
+    real, called = c.function, set()
+
+    def checked(name):
+        def call(*arguments):
+            called.add(name)
+            parameters = declared[name].split(",")
+            assert all("*" in parameter or "size_t" in parameter for parameter in parameters)
+            assert len(arguments) == len(parameters)
+            assert all(map(is_a_word, arguments)), (name, arguments)
+            return real(name)(*arguments)
+
+        return call
+
+    monkeypatch.setattr(c, "function", checked)
+    for prices, ask in [([1, 3], None), (np.array([1.0, 3.0]), None), ([1, 3], [2, 4])]:
+        for call in (
+            max_profit.profit,
+            max_profit.trades,
+            max_profit.positions,
+            max_profit.regrets,
+        ):
+            call(prices, ask=ask)
+        max_profit.regret(prices, [1, 0], ask=ask)
+        max_profit.Stream().push(prices, ask=ask)
+    max_profit.Stream().push(1.0)
+    max_profit.labels(np.ones((2, 2)), settled=True)
+    assert called >= declared.keys() - {"positions"}
