@@ -8,7 +8,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Debug;
 use support::c_api::{self, CRules, CStream, Calls, NO_MEMORY, UNTOUCHED};
-use support::oracle::{FREE, Spec, as_doubles};
+use support::oracle::{FREE, Spec};
 use support::random::Random;
 
 #[derive(Clone, Copy, Default)]
@@ -194,7 +194,7 @@ fn working_memory_stays_under_32_bytes_a_price() {
         let mut slots: Vec<Trade> = vec![UNTOUCHED; len];
         let mut labels = vec![0; len];
         for ticks in [funnel(len), [1, 2].repeat(len / 2), Random(16).ticks(len)] {
-            let doubles = as_doubles(&ticks);
+            let doubles: Vec<f64> = ticks.iter().map(|&tick| f64::from(tick) + 1.0).collect();
             for limit in [2, 100, len / 4, len / 2 - 1, len - 2, usize::MAX] {
                 for (gap, shorts) in [
                     (0, false),
