@@ -169,3 +169,14 @@ void regret_loop(const double *prices, size_t len, double rate, double *regrets)
         flat = best_flat, held = best_held;
     }
 }
+
+void grade_loop(const double *prices, size_t len, double rate, const double *positions, double *restrict regret) {
+    double flat = 0, held = -INFINITY;
+    for (size_t i = len; i-- > 0;) {
+        double bought = held - prices[i] * (1 + rate), sold = flat + prices[i] * (1 - rate);
+        const double moves[2][2] = {{flat, bought}, {sold, held}};
+        const double *from = moves[i > 0 ? (int)positions[i - 1] : 0];
+        regret[i] = MAX(from[0], from[1]) - from[(int)positions[i]];
+        flat = MAX(flat, bought), held = MAX(held, sold);
+    }
+}

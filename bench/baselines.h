@@ -27,5 +27,6 @@ double label_loop(const double *prices, size_t len, double fee, double rate, int
 double label_loop_bid_ask(const double *bid, const double *ask, size_t len, double rate, int8_t *labels);
 /* For long trades. */
 void regret_loop(const double *prices, size_t len, double rate, double *regrets);
+void grade_loop(const double *prices, size_t len, double rate, const double *positions, double *regret);
 
 #endif

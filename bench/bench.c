@@ -38,16 +38,17 @@ static void measure(const row *r, series prices, int with_times) {
     race(calls, 2);
     print_speed(calls, with_times);
 
-    /* The label loop knows no flags and no limit, so there the answer is held against the profit call. */
+    /* These loops know no flags and no limit, so there the answer is held against the profit call. */
     call ours = with_rules(r->library, baseline->prices, r->rules);
-    if (r->baseline == &LABEL_LOOP && (r->rules.flags || r->rules.max_trades != ANY))
+    if ((r->baseline == &LABEL_LOOP || r->baseline == &GRADE_LOOP) && (r->rules.flags || r->rules.max_trades != ANY))
         *baseline = with_rules(&PROFIT_F64, prices, r->rules);
     must_agree(answer_of(&ours), answer_of(baseline));
 }
 
 static void print_call(const row *r) {
     printf("| %s", r->library->name);
-    if (r->rules.flags) fputs(r->rules.flags == SHORTS ? ", shorts" : ", compounding", stdout);
+    if (r->rules.flags & COMPOUND) fputs(", compounding", stdout);
+    if (r->rules.flags & SHORTS) fputs(", shorts", stdout);
     if (r->rules.min_gap) printf(", gap %zu", r->rules.min_gap);
     if (r->rules.fee > 0) printf(", fee %g", r->rules.fee);
     if (r->rules.fee_rate > 0) printf(", rate %g", r->rules.fee_rate);
@@ -58,8 +59,8 @@ static void print_call(const row *r) {
 static void on_every_shape(const row *rows, size_t count) {
     series shapes[SHAPES];
     for (int kind = 0; kind < SHAPES; kind++) shapes[kind] = make_series((shape)kind, MILLION);
-    puts("| call | baseline | our time | its time | speed | flat | rising | zigzag |");
-    puts("| --- | --- | --: | --: | --: | --: | --: | --: |");
+    puts("| call | baseline | our time | its time | speed | flat | rising | zigzag | decline |");
+    puts("| --- | --- | --: | --: | --: | --: | --: | --: | --: |");
     for (const row *r = rows; r < rows + count; r++) {
         print_call(r);
         for (int kind = 0; kind < SHAPES; kind++) measure(r, shapes[kind], kind == WALK);
@@ -73,6 +74,7 @@ static void labels_table(void) {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_252, &LABEL_LOOP_252, RULES(ANY, 0, 0, 1e-4, 0)},
         {&TRADES_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
@@ -85,6 +87,8 @@ static void labels_table(void) {
 
 static void regrets_and_stream_table(void) {
     static const row rows[] = {
+        {&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
+        {&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&REGRETS, &REGRET_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&STREAM_4096, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&STREAM_1, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
@@ -145,16 +149,25 @@ static void limits_table(void) {
 }
 
 static void scaling_table(void) {
-    static const size_t sizes[][2] = {{MILLION, 10000}, {10 * MILLION, 10000}};
-    puts("| call | baseline | prices | our time | its time | speed |\n| --- | --- | --: | --: | --: | --: |");
-    for (size_t i = 0; i < COUNT(sizes); i++) {
-        const row r = {&TRADES_U32, &TABLE_U32, RULES(sizes[i][1], 3, 5, 0, SHORTS)};
-        series walk = make_series(WALK, sizes[i][0]);
-        print_call(&r);
-        printf(" %zu |", walk.len);
-        measure(&r, walk, 1);
-        putchar('\n');
-        free_series(&walk);
+    static const struct {
+        row row;
+        shape kind;
+        const char *name;
+    } rows[] = {
+        {{&TRADES_U32, &TABLE_U32, RULES(10000, 3, 5, 0, SHORTS)}, WALK, "walk"},
+        {{&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)}, DECLINE, "decline"},
+        {{&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)}, DECLINE, "decline"},
+    };
+    puts("| call | baseline | prices | our time | its time | speed |\n| --- | --- | --- | --: | --: | --: |");
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        for (size_t len = MILLION; len <= 10 * MILLION; len *= 10) {
+            series prices = make_series(rows[i].kind, len);
+            print_call(&rows[i].row);
+            printf(" a %s of %zu |", rows[i].name, len);
+            measure(&rows[i].row, prices, 1);
+            putchar('\n');
+            free_series(&prices);
+        }
     }
 }
 

@@ -9,8 +9,9 @@ enum { YEAR = 252, MAX_LIMIT = 10000, MAX_GAP = 3 };
 
 static size_t at_most(size_t len, size_t most) { return len < most ? len : most; }
 
-static double gain(const call *c, double bid, double ask) {
+static double gain(const call *c, int side, double bid, double ask) {
     double rate = c->rules.fee_rate;
+    if (c->rules.flags & MAX_PROFIT_COMPOUND && side < 0) return log(2 / (1 + rate) - ask / bid);
     if (c->rules.flags & MAX_PROFIT_COMPOUND) return log(bid * (1 - rate) / (ask * (1 + rate)));
     return bid - ask - rate * (bid + ask) - c->rules.fee;
 }
@@ -22,7 +23,7 @@ static double of_trades(const call *c, int ticks) {
     double total = 0;
     for (const max_profit_trade *t = s->trades; t < s->trades + (size_t)c->answer; t++) {
         size_t sell = t->side > 0 ? t->exit : t->entry, buy = t->side > 0 ? t->entry : t->exit;
-        total += ticks ? gain(c, s->ticks[sell], s->ticks[buy]) : gain(c, s->doubles[sell], s->doubles[buy]);
+        total += ticks ? gain(c, t->side, s->ticks[sell], s->ticks[buy]) : gain(c, t->side, s->doubles[sell], s->doubles[buy]);
     }
     return total;
 }
@@ -32,8 +33,8 @@ static double of_labels(const call *c, const double *ask) {
     double total = 0;
     for (size_t i = 1, entry = 0; i < s->len; i++) {
         if (s->labels[i] == s->labels[entry]) continue;
-        if (s->labels[entry] > 0) total += gain(c, s->doubles[i], ask[entry]);
-        if (s->labels[entry] < 0) total += gain(c, s->doubles[entry], ask[i]);
+        if (s->labels[entry] > 0) total += gain(c, 1, s->doubles[i], ask[entry]);
+        if (s->labels[entry] < 0) total += gain(c, -1, s->doubles[entry], ask[i]);
         entry = i;
     }
     return total;
@@ -49,6 +50,21 @@ static double regrets_of_flat(const call *c) {
     double total = 0;
     for (size_t i = 0; i < c->prices.len; i++) total += c->prices.regrets[9 * i + 4];
     return total;
+}
+
+static const double *strategy(const call *c) {
+    return c->rules.flags & MAX_PROFIT_ALLOW_SHORT ? c->prices.long_short : c->prices.long_only;
+}
+
+/* What the strategy earned and what it gave up make the profit. */
+static double earned_and_regret(const call *c) {
+    const double *positions = strategy(c);
+    double total = 0;
+    for (size_t i = 0; i < c->prices.len; i++) {
+        c->prices.labels[i] = (int8_t)positions[i];
+        total += c->prices.regrets[i];
+    }
+    return total + one_price_labels(c);
 }
 
 /* The library. */
@@ -103,6 +119,12 @@ static double regrets(const call *c) {
     return 0;
 }
 
+static double grade(const call *c) {
+    const series *s = &c->prices;
+    must_succeed(max_profit_grade(s->doubles, s->doubles, s->len, &c->rules, strategy(c), s->regrets));
+    return 0;
+}
+
 static double stream_in_pieces(const call *c, size_t piece) {
     const series *s = &c->prices;
     max_profit_stream stream;
@@ -129,6 +151,7 @@ const entrant TRADES_F64 = {"`trades_f64`", trades_f64, double_trades};
 const entrant LABELS = {"`labels`", labels, one_price_labels};
 const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
 const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
+const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
 const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
 const entrant STREAM_1 = {"`stream_push` of one price", stream_1, double_trades};
@@ -185,6 +208,12 @@ static double loop_regrets(const call *c) {
     return 0;
 }
 
+static double loop_grade(const call *c) {
+    const series *s = &c->prices;
+    grade_loop(s->doubles, s->len, c->rules.fee_rate, s->long_only, s->regrets);
+    return 0;
+}
+
 /* Runs a baseline on doubles for a call on ticks. */
 static double in_ticks(const call *c, double (*run)(const call *)) {
     call in_hundredths = *c;
@@ -209,4 +238,5 @@ const entrant LABEL_LOOP = {"label loop", loop_labels, one_price_labels};
 const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
-const entrant REGRET_LOOP = {"backward loop", loop_regrets, regrets_of_flat};
+const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
+const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

@@ -29,6 +29,7 @@ uint32_t *make_ticks(shape kind, size_t len) {
         if (kind == WALK) price += (uint32_t)(state >> 33) % 41 - 20;
         if (kind == RISING) price += 1;
         if (kind == ZIGZAG) price = i % 2 ? 100050 : 100000;
+        if (kind == DECLINE) price = (uint32_t)(100 + len + len / 2 - i);
         if (price < 100) price += 40;
         ticks[i] = price;
     }
@@ -40,12 +41,17 @@ series make_series(shape kind, size_t len) {
                    make_ticks(kind, len),
                    allocate(len * sizeof(double)),
                    allocate(len * sizeof(double)),
+                   allocate(len * sizeof(double)),
+                   allocate(len * sizeof(double)),
                    allocate(9 * len * sizeof(double)),
                    allocate(len * sizeof(max_profit_trade)),
                    allocate(len)};
     for (size_t i = 0; i < len; i++) {
         made.doubles[i] = made.ticks[i] / 100.0;
         made.asks[i] = (made.ticks[i] + 1 + i % 3) / 100.0;
+        /* They follow the change over ten bars, and end flat. */
+        made.long_short[i] = i < 10 || i + 1 == len ? 0 : made.ticks[i] >= made.ticks[i - 10] ? 1 : -1;
+        made.long_only[i] = made.long_short[i] > 0;
     }
     return made;
 }
@@ -54,6 +60,8 @@ void free_series(series *prices) {
     free(prices->ticks);
     free(prices->doubles);
     free(prices->asks);
+    free(prices->long_only);
+    free(prices->long_short);
     free(prices->regrets);
     free(prices->trades);
     free(prices->labels);

@@ -4,14 +4,14 @@
 
 #include <max_profit.h>
 
-typedef enum { WALK, FLAT, RISING, ZIGZAG, SHAPES } shape;
+typedef enum { WALK, FLAT, RISING, ZIGZAG, DECLINE, SHAPES } shape;
 
 /* The same prices as ticks and as doubles in hundredths, with asks 1 to 3 ticks above those,
- * and room for every output. */
+ * the positions of a long strategy and of one that also shorts, and room for every output. */
 typedef struct {
     size_t len;
     uint32_t *ticks;
-    double *doubles, *asks, *regrets;
+    double *doubles, *asks, *long_only, *long_short, *regrets;
     max_profit_trade *trades;
     int8_t *labels;
 } series;

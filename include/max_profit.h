@@ -28,7 +28,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 1
+#define MAX_PROFIT_VERSION_MINOR 2
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -40,10 +40,18 @@
 // For flags: a trade may sell first and buy back later.
 #define MAX_PROFIT_ALLOW_SHORT 1
 
-// For flags: reinvest everything. Each trade multiplies wealth by
+// For flags: reinvest everything. A long trade multiplies wealth by
 //     exit_price * (1 - fee_rate) / (entry_price * (1 + fee_rate))
-// and the profit is the natural log of the final multiple, which itself would soon
-// overflow. It needs positive prices.
+// and a short one, which keeps the units that all the wealth covered at its entry, by
+//     2 / (1 + fee_rate) - exit_price / entry_price
+// The profit is the natural log of the final multiple, which itself would soon
+// overflow. It needs positive prices. There is no margin call, and a strategy that
+// resizes a short while it holds it can beat this ceiling.
+//
+// With shorts, working memory is 16 bytes for each bar that may yet be a short's best
+// exit: a few on a random walk, and many on a long steady decline. Trades and labels
+// add a byte a price, and min_gap 8 bytes a bar. Prices outside 1e-30 to 1e30 take
+// 24 and 16 bytes instead. It is always under 32 bytes a price, plus 64.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
@@ -74,7 +82,7 @@ enum max_profit_status
   MAX_PROFIT_BAD_FEE_RATE = 7,
   // A u32 call got a fractional fee, a fee_rate or compounding.
   MAX_PROFIT_NEEDS_F64 = 8,
-  // Compounding came with a fee or shorts.
+  // Compounding came with a fee, or with shorts and a trade limit, a regret table or a stream.
   MAX_PROFIT_CONFLICTING_RULES = 9,
   // A price is infinite.
   MAX_PROFIT_INFINITE_PRICE = 10,
@@ -92,10 +100,12 @@ enum max_profit_status
   MAX_PROFIT_INTERNAL_ERROR = 16,
   // A bid is above the ask of its own bar, as when the two arrays are swapped.
   MAX_PROFIT_CROSSED_QUOTE = 17,
-  // Regrets or a stream got a trade limit, or a min_gap above 0.
+  // A grade, regrets or a stream got a trade limit, or a min_gap above 0.
   MAX_PROFIT_UNSUPPORTED_RULES = 18,
   // A stream was not initialised, as when it was zeroed instead.
   MAX_PROFIT_BAD_STREAM = 19,
+  // A position is NaN, outside -1 to 1, or a fraction when compounding.
+  MAX_PROFIT_BAD_POSITION = 20,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -106,10 +116,10 @@ typedef int32_t max_profit_status;
 #endif // __cplusplus
 
 // What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
-// you need; a zeroed struct is refused. The rules combine, with three exceptions:
-//  - Compounding takes no fee and no shorts.
+// you need; a zeroed struct is refused. The rules combine, with these exceptions:
+//  - Compounding takes no fee. With shorts it takes no trade limit, regret table or stream.
 //  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
-//  - Regrets and streams take no trade limit and no min_gap.
+//  - Grades, regrets and streams take no trade limit and no min_gap.
 typedef struct max_profit_rules {
   // sizeof(max_profit_rules), so that later versions can add fields.
   size_t struct_size;
@@ -122,7 +132,7 @@ typedef struct max_profit_rules {
   double fee;
   // The cost of each buy and each sell, as a share of |price|. From 0 to below 1.
   double fee_rate;
-  // 0, MAX_PROFIT_ALLOW_SHORT or MAX_PROFIT_COMPOUND.
+  // 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_COMPOUND, or both joined by |.
   uint64_t flags;
 } max_profit_rules;
 
@@ -251,14 +261,36 @@ max_profit_status max_profit_trades_bid_ask(const double *bid,
 // Writes the len values that max_profit_positions() would give for the trades of
 // max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
 // For one price a bar, pass the same array twice. With no limit and no gap, working memory
-// is about a bit a price, or two with shorts.
+// is about a bit a price, or two with shorts; MAX_PROFIT_COMPOUND says what the two flags take.
 max_profit_status max_profit_labels(const double *bid,
                                     const double *ask,
                                     size_t len,
                                     const struct max_profit_rules *rules,
                                     int8_t *positions);
 
-// Writes 9 * len values that say where a strategy lost against the ceiling.
+// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
+// starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
+// where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
+// the strategy earned, in price units or logs. None is negative or NaN.
+//
+// A whole position gets its entry of max_profit_regrets(), +infinity included. So close the
+// last: any but 0 gets +infinity. Without compounding a position may be a fraction. That counts
+// as thin layers that each trade a whole unit, so fee is charged on the size opened.
+//
+// When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
+// only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
+// Only then does it allocate: 24 bytes for each bar that is the best exit for some entry price,
+// and at most 30 a price. Time is then O(len log len) at worst, and otherwise O(len).
+//
+// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
+max_profit_status max_profit_grade(const double *bid,
+                                   const double *ask,
+                                   size_t len,
+                                   const struct max_profit_rules *rules,
+                                   const double *positions,
+                                   double *regret);
+
+// Writes 9 * len values that give the regret of every move, whether or not a strategy made it.
 //
 // `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
 // `from` gives up by leaving it holding `to` instead of making the best move, with perfect
@@ -270,7 +302,8 @@ max_profit_status max_profit_labels(const double *bid,
 // shorts are off, from or to a position that could never be closed, and where it is too
 // large for a double.
 //
-// It refuses what max_profit_bid_ask() does. It never allocates.
+// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, and compounding with
+// shorts. It never allocates.
 max_profit_status max_profit_regrets(const double *bid,
                                      const double *ask,
                                      size_t len,

@@ -1,12 +1,13 @@
-//! Checks a call, and asks its method for a profit, trades, labels or regrets.
+//! Checks a call, and asks its method for a profit, trades, labels, regrets or a grade.
 
+use crate::all_in::AllIn;
 use crate::arch::Backend;
-use crate::engine::regrets::{self, Additive, Regrets};
-use crate::engine::{labels, swings, trades};
+use crate::engine::regrets::{self, Regrets};
+use crate::engine::{grade, labels, swings, trades};
 use crate::error::Error;
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
-use crate::market::{Extent, Market, OfDoubles, TickFee, with_costs};
+use crate::market::{Compounding, Extent, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::rules::Rules;
 use crate::slot::Slot;
@@ -22,21 +23,13 @@ pub struct Call<'a, C: Shortcuts + InUnits> {
 impl<'a> Call<'a, TickFee> {
     pub fn on_ticks(backend: Backend, prices: &'a [u32], rules: &Rules) -> Result<Self, Error> {
         let fee = TickFee(rules.tick_fee()?);
-        Ok(Self::new(
-            Market::new(backend, prices, prices, fee, rules)?,
-            rules,
-        ))
+        let market = Market::new(backend, prices, prices, fee, rules)?;
+        let method = Method::of(rules, prices.len());
+        Ok(Self { market, method })
     }
 }
 
 impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
-    fn new(market: Market<'a, C>, rules: &Rules) -> Self {
-        Self {
-            market,
-            method: Method::of(rules, market.len()),
-        }
-    }
-
     #[inline(never)]
     pub fn profit(&self) -> Result<C::Profit, Error> {
         let market = &self.market;
@@ -58,33 +51,22 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
 
     /// Emits the trades in time order.
     pub fn trades(&self, emit: Sink) -> Result<(), Error> {
-        self.check_overflow(C::check(&self.market)?)?;
+        self.check_prices()?;
         self.find(emit)
     }
 
     /// Writes what is held after each bar.
-    pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        if labels.len() != self.market.len() {
-            return Err(Error::UnequalLengths);
-        }
+    fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
         if self.method.labels_from_bits(labels.len()) {
             return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
         }
-        self.check_overflow(C::check(&self.market)?)?;
+        self.check_prices()?;
         fill_positions(labels, |emit| self.find(emit))
     }
 
-    /// Writes the regrets of each bar. The rules have no limit and no gap.
-    fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error>
-    where
-        C: Additive,
-    {
-        if table.len() != self.market.len() {
-            return Err(Error::UnequalLengths);
-        }
-        self.check_overflow(C::check(&self.market)?)?;
-        regrets::write(&self.market, table);
-        Ok(())
+    /// Refuses what `profit` does.
+    fn check_prices(&self) -> Result<(), Error> {
+        self.check_overflow(C::check(&self.market)?)
     }
 
     /// Refuses a profit that does not fit, as `profit` does.
@@ -100,6 +82,7 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
         let market = &self.market;
         match self.method {
             Method::NoTrade => {}
+            Method::AllIn { .. } => unreachable!("only `OnDoubles` takes these rules"),
             Method::Unlimited => trades::all(market, emit),
             Method::OneTrade => emit(swings::largest(market).as_slice()),
             Method::Limited(limit) => swings::trades(market, limit, emit)?,
@@ -116,40 +99,90 @@ pub struct OnDoubles<'a> {
     backend: Backend,
     quotes: [&'a [f64]; 2],
     rules: &'a Rules,
+    method: Method,
 }
 
 impl<'a> OnDoubles<'a> {
     pub fn new(backend: Backend, bid: &'a [f64], ask: &'a [f64], rules: &'a Rules) -> Self {
-        let quotes = [bid, ask];
+        let (quotes, method) = ([bid, ask], Method::of(rules, bid.len()));
         Self {
             backend,
             quotes,
             rules,
+            method,
         }
     }
 
     pub fn profit(&self) -> Result<f64, Error> {
-        with_costs!(self.rules, |costs| self.with(costs)?.profit())
+        self.rules.check()?;
+        match self.method {
+            Method::AllIn { gap } => self.all_in(gap)?.profit(),
+            _ => with_costs!(self.rules, |costs| self.with(costs)?.profit()),
+        }
     }
 
     pub fn trades(&self, emit: Sink) -> Result<(), Error> {
-        with_costs!(self.rules, |costs| self.with(costs)?.trades(emit))
+        self.rules.check()?;
+        match self.method {
+            Method::AllIn { gap } => self.all_in(gap)?.trades(emit),
+            _ => with_costs!(self.rules, |costs| self.with(costs)?.trades(emit)),
+        }
     }
 
     pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        with_costs!(self.rules, |costs| self.with(costs)?.labels(labels))
+        self.rules.check()?;
+        self.check_length(labels.len())?;
+        match self.method {
+            Method::AllIn { gap } => self.all_in(gap)?.labels(labels),
+            _ => with_costs!(self.rules, |costs| self.with(costs)?.labels(labels)),
+        }
     }
 
     pub fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error> {
+        self.rules.check_fixed_state()?;
+        self.check_length(table.len())?;
+        with_costs!(self.rules, |costs| {
+            let call = self.with(costs)?;
+            call.check_prices()?;
+            regrets::write(&call.market, table);
+        });
+        Ok(())
+    }
+
+    pub fn grade(&self, positions: &[f64], regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
         self.rules.check_unbounded()?;
-        with_costs!(self.rules, |costs| self.with(costs)?.regrets(table))
+        self.check_length(positions.len())?;
+        self.check_length(regret.len())?;
+        grade::check(self.backend, positions, self.rules.compound)?;
+        if let Method::AllIn { gap } = self.method {
+            return self.all_in(gap)?.grade(positions, regret);
+        }
+        with_costs!(self.rules, |costs| {
+            let call = self.with(costs)?;
+            call.check_prices()?;
+            grade::write(&call.market, positions, regret);
+        });
+        Ok(())
+    }
+
+    fn check_length(&self, len: usize) -> Result<(), Error> {
+        (len == self.quotes[0].len())
+            .then_some(())
+            .ok_or(Error::UnequalLengths)
+    }
+
+    fn all_in(&self, gap: usize) -> Result<AllIn<'a>, Error> {
+        AllIn::new(
+            self.with(Compounding::new(self.rules))?.market,
+            self.rules,
+            gap,
+        )
     }
 
     #[inline(always)]
     fn with<C: OfDoubles + Shortcuts + InUnits>(&self, costs: C) -> Result<Call<'a, C>, Error> {
-        self.rules.check()?;
-        let [bid, ask] = self.quotes;
+        let ([bid, ask], method) = (self.quotes, self.method);
         let market = Market::new(self.backend, bid, ask, costs, self.rules)?;
-        Ok(Call::new(market, self.rules))
+        Ok(Call { market, method })
     }
 }

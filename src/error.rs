@@ -13,7 +13,7 @@ pub enum Error {
     BadFeeRate,
     /// `u32` prices came with a fractional `fee`, a `fee_rate` or compounding.
     NeedsF64,
-    /// Compounding came with a `fee` or shorts.
+    /// Compounding came with a `fee`, or with shorts and a trade limit, a regret table or a stream.
     ConflictingRules,
     /// A price is infinite.
     InfinitePrice,
@@ -27,10 +27,12 @@ pub enum Error {
     NoMemory,
     /// A bid is above the ask of its own bar.
     CrossedQuote,
-    /// The bid, the ask or an output differ in length.
+    /// The bid, the ask, the positions or an output differ in length.
     UnequalLengths,
-    /// Regrets or a stream came with a trade limit or a gap.
+    /// A grade, regrets or a stream came with a trade limit or a gap.
     UnsupportedRules,
+    /// A position is NaN, outside -1 to 1, or a fraction when compounding.
+    BadPosition,
 }
 
 impl Error {
@@ -42,7 +44,7 @@ impl Error {
                 c"u32 prices take a whole-number fee, no fee_rate and no compounding: use the f64 call"
             }
             Self::ConflictingRules => {
-                c"compounding takes no fixed fee and no shorts: use fee_rate, or do not compound"
+                c"compounding takes no fixed fee: use fee_rate. With shorts it takes no trade limit, regret table or stream: leave max_trades unlimited, and grade positions or ask for the profit instead"
             }
             Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
             Self::NonPositivePrice => {
@@ -58,8 +60,9 @@ impl Error {
             Self::CrossedQuote => {
                 c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
             }
-            Self::UnequalLengths => c"the bid, the ask and the output need one item for each bar",
-            Self::UnsupportedRules => c"regrets and streams take no trade limit and no gap: leave max_trades unlimited and min_gap 0",
+            Self::UnequalLengths => c"the bid, the ask, the positions and the output need one item for each bar",
+            Self::UnsupportedRules => c"grades, regrets and streams take no trade limit and no gap: leave max_trades unlimited and min_gap 0",
+            Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or take their signs",
         }
     }
 }

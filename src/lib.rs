@@ -22,6 +22,7 @@
 //! The results look into the future: they are a yardstick or a label, never a signal.
 #![warn(missing_docs)]
 
+mod all_in;
 mod arch;
 mod call;
 mod engine;
@@ -134,6 +135,34 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
     OnDoubles::new(Backend::best(), bid, ask, rules).labels(positions)
 }
 
+/// Sets `regret[i]` to what a strategy's move on bar `i` gave up against the best move from where
+/// it stood, with perfect play afterwards. They add up to the best profit less what it earned.
+///
+/// `positions[i]`, from -1 to 1, is what it held from bar `i` to the next. It starts flat. A whole
+/// position gets its entry of [`regrets`], so a last one that is not 0 gets infinity. It allocates
+/// only when compounding with shorts, where a move that leaves only ruin gets infinity too.
+///
+/// ```
+/// let (prices, mut regret) = ([10.0, 12.0, 11.0, 15.0], [0.0; 4]);
+/// let rules = max_profit::Rules::new();
+/// max_profit::grade(&prices, &prices, &rules, &[0.5, 0.5, 1.0, 0.0], &mut regret)?;
+/// assert_eq!(regret, [1.0, 0.5, 0.0, 0.0]);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`labels`], or the rules have a trade limit or a gap, or a position is NaN, outside
+/// -1 to 1 or a fraction when compounding. `regret` is then untouched.
+pub fn grade(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    positions: &[f64],
+    regret: &mut [f64],
+) -> Result<(), Error> {
+    OnDoubles::new(Backend::best(), bid, ask, rules).grade(positions, regret)
+}
+
 /// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
 /// up by leaving it holding `to`, with perfect play afterwards. Along any plan, these add up to
 /// the best profit less what that plan earned. It never allocates.
@@ -150,7 +179,8 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 /// ```
 ///
 /// # Errors
-/// As for [`labels`], or the rules have a trade limit or a gap. `table` is then untouched.
+/// As for [`labels`], or the rules have a trade limit or a gap, or compound with shorts.
+/// `table` is then untouched.
 pub fn regrets(
     bid: &[f64],
     ask: &[f64],

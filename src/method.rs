@@ -6,10 +6,11 @@
 //! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
 //! | `Limited` | | `engine/swings` | |
 //! | `Gap` | `gap/search` | `gap/search` | |
+//! | `AllIn` | `all_in` | `all_in` | `all_in` |
 //!
-//! Where a cell is blank, or a shortcut declines, the answer is made from the trades. Regrets
-//! are always `engine/regrets`, and a stream is `engine/trades`. Within a file, the length of a
-//! series may still pick a loop.
+//! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
+//! `engine/grade` or `all_in/grade`, regrets are `engine/regrets`, and a stream is `engine/trades`.
+//! Within a file, the length of a series may still pick a loop.
 
 use crate::engine::lanes::FEW;
 use crate::market::{Compounding, Costs, Fees, Market, TickFee};
@@ -28,6 +29,10 @@ pub enum Method {
         gap: usize,
         limit: Option<usize>,
     },
+    /// Compounding with shorts.
+    AllIn {
+        gap: usize,
+    },
 }
 
 impl Method {
@@ -41,6 +46,7 @@ impl Method {
         let room = (len + gap).saturating_sub(1) / (gap + 1);
         let limit = Some(rules.max_trades).filter(|&limit| limit < room);
         match (limit.unwrap_or(room), limit) {
+            _ if rules.is_all_in() => Self::AllIn { gap },
             (0, _) => Self::NoTrade,
             // A single trade has no gap to keep.
             (1, _) => Self::OneTrade,

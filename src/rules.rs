@@ -65,7 +65,10 @@ impl Rules {
     }
 
     /// Whether each trade reinvests everything. The profit is then the natural log
-    /// of the final multiple. Only for positive `f64` prices, with no `fee` and no shorts.
+    /// of the final multiple. Only for positive `f64` prices, with no `fee`.
+    ///
+    /// A short then multiplies wealth by `2 / (1 + fee_rate) - exit price / entry price`.
+    /// With shorts there may be no trade limit.
     pub const fn compound(self, compound: bool) -> Self {
         Self { compound, ..self }
     }
@@ -74,12 +77,19 @@ impl Rules {
         self.fee == 0.0 && self.fee_rate == 0.0
     }
 
+    /// Compounding with shorts.
+    pub(crate) fn is_all_in(&self) -> bool {
+        self.compound && self.allow_short
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         if !(0.0..f64::INFINITY).contains(&self.fee) {
             Err(Error::BadFee)
         } else if !(0.0..1.0).contains(&self.fee_rate) {
             Err(Error::BadFeeRate)
-        } else if self.compound && (self.fee > 0.0 || self.allow_short) {
+        } else if self.compound && self.fee > 0.0
+            || self.is_all_in() && self.max_trades != usize::MAX
+        {
             Err(Error::ConflictingRules)
         } else {
             Ok(())
@@ -88,11 +98,20 @@ impl Rules {
 
     /// Checks the rules for a call that takes no trade limit and no gap.
     pub(crate) fn check_unbounded(&self) -> Result<(), Error> {
-        self.check()?;
+        self.max_trades(usize::MAX).check()?;
         if self.max_trades != usize::MAX || self.min_gap > 0 {
             return Err(Error::UnsupportedRules);
         }
         Ok(())
+    }
+
+    /// Checks the rules for a call that knows a trader by the position alone.
+    pub(crate) fn check_fixed_state(&self) -> Result<(), Error> {
+        self.check()?;
+        if self.is_all_in() {
+            return Err(Error::ConflictingRules);
+        }
+        self.check_unbounded()
     }
 
     /// Checks the rules for ticks and gives the fee, capped where no trade can beat it.

@@ -65,9 +65,9 @@ impl Stream {
     /// A stream with no bars yet.
     ///
     /// # Errors
-    /// The rules are invalid, or have a trade limit or a gap.
+    /// The rules are invalid, have a trade limit or a gap, or compound with shorts.
     pub fn new(rules: &Rules) -> Result<Self, Error> {
-        rules.check_unbounded()?;
+        rules.check_fixed_state()?;
         Ok(Self {
             style: match (rules.compound, rules.allow_short) {
                 (true, _) => Style::Compounding,

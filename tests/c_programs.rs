@@ -175,6 +175,17 @@ fn regrets_example() {
 }
 
 #[test]
+fn grade_example() {
+    // The best plan makes 1.2 * 1.4 * 1.375, and the strategy 0.9 * 1 * 1.1.
+    assert_eq!(
+        printed(run(&compile("examples/c/grade.c"), &[], b"")),
+        "bar 1 at 120: holding 1 gave up a multiple of 1.556\n\
+         bar 3 at 72: holding -1 gave up a multiple of 1.500\n\
+         it multiplied wealth by 0.990, of a ceiling of 2.310\n"
+    );
+}
+
+#[test]
 fn stream_example() {
     assert_eq!(
         printed(run(&compile("examples/c/stream.c"), &[], b"")),

@@ -124,6 +124,77 @@ fn any_allocation_may_fail() {
     assert!(failures > 1_000, "only {failures} allocations were failed");
 }
 
+/// Each bar of a slow decline is the best cover for some entry.
+fn decline(len: usize, level: f64) -> Vec<f64> {
+    (0..len)
+        .map(|bar| level * (1.0 - bar as f64 / (len + 1) as f64).sqrt())
+        .collect()
+}
+
+#[test]
+fn compounding_with_shorts_fails_cleanly_and_keeps_to_its_bound() {
+    let (mut random, mut failures) = (Random(47), 0);
+    for len in [3, 50, 300, 20_000] {
+        let (mut slots, mut labels, mut regret) =
+            (vec![UNTOUCHED; len], vec![0; len], vec![0.0; len]);
+        let positions = random.positions(len);
+        for prices in [
+            decline(len, 1.0),
+            decline(len, 1e200),
+            random.doubles(len, true),
+        ] {
+            for gap in [0, 1, len / 4, len] {
+                let spec = Spec {
+                    gap,
+                    shorts: true,
+                    compound: true,
+                    ..FREE
+                };
+                let (rules, gapless) = (&spec.into(), &spec.unbounded().into());
+                let calls: [&mut dyn FnMut() -> Result<(), i32>; 4] = [
+                    &mut || prices.profit(rules).map(drop),
+                    &mut || prices.trades(rules, &mut slots).map(drop),
+                    &mut || c_api::labels(&prices, rules, &mut labels),
+                    &mut || c_api::grade(&prices, gapless, &positions, &mut regret),
+                ];
+                for call in calls {
+                    failures += fail_each(NO_MEMORY, &mut *call);
+                    assert!((watch(None, call).1.peak as usize) < 32 * len + 64);
+                }
+            }
+        }
+    }
+    assert!(failures > 400, "only {failures} allocations were failed");
+}
+
+#[test]
+fn compounding_with_shorts_keeps_few_covers_on_a_walk() {
+    let (mut random, mut price) = (Random(48), 100.0);
+    let step = |_| {
+        price *= 0.99 + f64::from(random.bits()) / 2.147e11;
+        price
+    };
+    let (prices, mut regret): (Vec<f64>, _) =
+        ((0..100_000).map(step).collect(), vec![0.0; 100_000]);
+    let (rules, flat) = (
+        &Spec {
+            shorts: true,
+            compound: true,
+            ..FREE
+        }
+        .into(),
+        regret.clone(),
+    );
+    assert!(watch(None, || prices.profit(rules).unwrap()).1.peak < 5_000);
+    assert!(
+        watch(None, || c_api::grade(&prices, rules, &flat, &mut regret)
+            .unwrap())
+        .1
+        .peak
+            < 100_000
+    );
+}
+
 #[test]
 fn with_no_limit_a_profit_needs_only_the_gaps_window() {
     let mut random = Random(15);
@@ -168,12 +239,14 @@ fn with_no_limit_and_no_gap_trades_need_nothing_and_labels_a_bit_a_side() {
 }
 
 #[test]
-fn regrets_and_streams_never_allocate() {
+fn grades_regrets_and_streams_never_allocate() {
     let mut random = Random(30);
     let (mut table, mut slots) = (vec![[[0.0; 3]; 3]; 20_000], vec![UNTOUCHED; 20_000]);
     for len in [1, 30, 300, 20_000].repeat(10) {
         let (quotes, spec) = (random.any_quotes(len), random.double_spec(9).unbounded());
+        let (positions, mut regret) = (random.positions(len), vec![0.0; len]);
         let calls = || {
+            c_api::grade(&quotes, &spec.into(), &positions, &mut regret).unwrap();
             c_api::regrets(&quotes, &spec.into(), &mut table).unwrap();
             let mut stream = CStream::new(&spec.into()).unwrap();
             stream.push(&quotes, &mut slots).unwrap();

@@ -31,6 +31,7 @@
 //! overlap. No plan with shorts beats the two together, as it splits into a long plan and
 //! a short one.
 
+pub mod grade;
 mod held;
 pub mod labels;
 pub mod lanes;

@@ -79,39 +79,72 @@ impl<C: Additive, T: Slot<Regrets>, const SHORTS: bool> Kernel for Backwards<'_,
     fn run<I: Isa>(self) {
         let Self(market, table) = self;
         let (quote, slack) = (market.costs.quote(), market.costs.slack());
+        let (mut unit, bars) = (Unit::AT_THE_END, market.slice(0..table.len()));
+        for bar in (0..table.len()).rev() {
+            prefetch(table, bar.wrapping_sub(AHEAD));
+            let [buy, sell] = dealable(quote(bars.bid[bar], bars.ask[bar]));
+            table[bar] = T::of(unit.regrets::<SHORTS>(buy, sell, &slack));
+            unit = unit.before(buy, sell);
+        }
+    }
+}
+
+/// A missing price is infinitely bad. One that overflows can still be dealt at.
+#[inline(always)]
+pub fn dealable([buy, sell]: [f64; 2]) -> [f64; 2] {
+    [
+        f64::MAX.lower(buy).lower(NEVER),
+        f64::MIN.higher(sell).higher(-NEVER),
+    ]
+}
+
+/// What a unit is worth and owed after some bar.
+#[derive(Clone, Copy)]
+pub struct Unit {
+    pub worth: f64,
+    pub owed: f64,
+}
+
+impl Unit {
+    pub const AT_THE_END: Self = Self {
+        worth: -NEVER,
+        owed: NEVER,
+    };
+
+    /// The same before that bar, given its prices.
+    #[inline(always)]
+    pub fn before(self, buy: f64, sell: f64) -> Self {
+        let [worth, owed] = [self.worth, self.owed].map(|value| buy.lower(sell.higher(value)));
+        Self { worth, owed }
+    }
+
+    /// The regrets of that bar.
+    #[inline(always)]
+    pub fn regrets<const SHORTS: bool>(
+        self,
+        buy: f64,
+        sell: f64,
+        slack: impl Fn(f64) -> f64,
+    ) -> Regrets {
         // How far `value` is above `price`, and how far below. Both are NaN if both are infinite.
         let apart = |value: f64, price: f64| {
             let unless_tied = |amount: f64| if amount < slack(value) { 0.0 } else { amount };
             (unless_tied(value - price), unless_tied(price - value))
         };
-        let (mut worth, mut owed, bars) = (-NEVER, NEVER, market.slice(0..table.len()));
-        for bar in (0..table.len()).rev() {
-            prefetch(table, bar.wrapping_sub(AHEAD));
-            let [buy, sell] = quote(bars.bid[bar], bars.ask[bar]);
-            // A missing price is infinitely bad. One that overflows can still be dealt at.
-            let (buy, sell) = (
-                f64::MAX.lower(buy).lower(NEVER),
-                f64::MIN.higher(sell).higher(-NEVER),
-            );
-
-            let (buying, keeping) = (apart(worth, buy), apart(worth, sell));
-            worth = buy.lower(sell.higher(worth));
-            if SHORTS {
-                let (staying, shorting) = (apart(owed, buy), apart(owed, sell));
-                owed = buy.lower(sell.higher(owed));
-                let [buying, keeping] = [buying, keeping].map(|(above, below)| above - below);
-                let [staying, shorting] = [staying, shorting].map(|(above, below)| below - above);
-                table[bar] = T::of([
-                    row(staying, buying),
-                    row(shorting, buying),
-                    row(shorting, keeping),
-                ]);
-            } else {
-                // What `row` comes to when no move leads to a short.
-                let from_long = [NEVER, keeping.0.lower(NEVER), keeping.1.lower(NEVER)];
-                table[bar] = T::of([[NEVER; 3], [NEVER, buying.0, buying.1], from_long]);
-            }
+        let (buying, keeping) = (apart(self.worth, buy), apart(self.worth, sell));
+        if !SHORTS {
+            // What `row` comes to when no move leads to a short.
+            let from_long = [NEVER, keeping.0.lower(NEVER), keeping.1.lower(NEVER)];
+            return [[NEVER; 3], [NEVER, buying.0, buying.1], from_long];
         }
+        let (staying, shorting) = (apart(self.owed, buy), apart(self.owed, sell));
+        let [buying, keeping] = [buying, keeping].map(|(above, below)| above - below);
+        let [staying, shorting] = [staying, shorting].map(|(above, below)| below - above);
+        [
+            row(staying, buying),
+            row(shorting, buying),
+            row(shorting, keeping),
+        ]
     }
 }
 

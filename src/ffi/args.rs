@@ -10,10 +10,10 @@ const ALLOW_SHORT: u64 = 1;
 const COMPOUND: u64 = 2;
 
 /// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
-/// you need; a zeroed struct is refused. The rules combine, with three exceptions:
-///  - Compounding takes no fee and no shorts.
+/// you need; a zeroed struct is refused. The rules combine, with these exceptions:
+///  - Compounding takes no fee. With shorts it takes no trade limit, regret table or stream.
 ///  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
-///  - Regrets and streams take no trade limit and no min_gap.
+///  - Grades, regrets and streams take no trade limit and no min_gap.
 #[repr(C)]
 pub struct CRules {
     /// sizeof(max_profit_rules), so that later versions can add fields.
@@ -27,7 +27,7 @@ pub struct CRules {
     pub fee: f64,
     /// The cost of each buy and each sell, as a share of |price|. From 0 to below 1.
     pub fee_rate: f64,
-    /// 0, MAX_PROFIT_ALLOW_SHORT or MAX_PROFIT_COMPOUND.
+    /// 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_COMPOUND, or both joined by |.
     pub flags: u64,
 }
 

@@ -40,10 +40,18 @@
 // For flags: a trade may sell first and buy back later.
 #define MAX_PROFIT_ALLOW_SHORT 1
 
-// For flags: reinvest everything. Each trade multiplies wealth by
+// For flags: reinvest everything. A long trade multiplies wealth by
 //     exit_price * (1 - fee_rate) / (entry_price * (1 + fee_rate))
-// and the profit is the natural log of the final multiple, which itself would soon
-// overflow. It needs positive prices.
+// and a short one, which keeps the units that all the wealth covered at its entry, by
+//     2 / (1 + fee_rate) - exit_price / entry_price
+// The profit is the natural log of the final multiple, which itself would soon
+// overflow. It needs positive prices. There is no margin call, and a strategy that
+// resizes a short while it holds it can beat this ceiling.
+//
+// With shorts, working memory is 16 bytes for each bar that may yet be a short's best
+// exit: a few on a random walk, and many on a long steady decline. Trades and labels
+// add a byte a price, and min_gap 8 bytes a bar. Prices outside 1e-30 to 1e30 take
+// 24 and 16 bytes instead. It is always under 32 bytes a price, plus 64.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;

@@ -160,7 +160,7 @@ pub unsafe extern "C" fn max_profit_trades_bid_ask(
 /// Writes the len values that max_profit_positions() would give for the trades of
 /// max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
 /// For one price a bar, pass the same array twice. With no limit and no gap, working memory
-/// is about a bit a price, or two with shorts.
+/// is about a bit a price, or two with shorts; MAX_PROFIT_COMPOUND says what the two flags take.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_labels(
     bid: *const f64,
@@ -183,7 +183,46 @@ pub unsafe extern "C" fn max_profit_labels(
     })
 }
 
-/// Writes 9 * len values that say where a strategy lost against the ceiling.
+/// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
+/// starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
+/// where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
+/// the strategy earned, in price units or logs. None is negative or NaN.
+///
+/// A whole position gets its entry of max_profit_regrets(), +infinity included. So close the
+/// last: any but 0 gets +infinity. Without compounding a position may be a fraction. That counts
+/// as thin layers that each trade a whole unit, so fee is charged on the size opened.
+///
+/// When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
+/// only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
+/// Only then does it allocate: 24 bytes for each bar that is the best exit for some entry price,
+/// and at most 30 a price. Time is then O(len log len) at worst, and otherwise O(len).
+///
+/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_grade(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    positions: *const f64,
+    regret: *mut f64,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let ([bid, ask], rules, positions, regret) = unsafe {
+            (
+                args::quotes([bid, ask], len)?,
+                args::rules(rules)?,
+                args::input(positions, len)?,
+                args::output(regret, len)?,
+            )
+        };
+        let call = OnDoubles::new(Backend::best(), bid, ask, &rules);
+        Ok(call.grade(positions, regret)?)
+    })
+}
+
+/// Writes 9 * len values that give the regret of every move, whether or not a strategy made it.
 ///
 /// `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
 /// `from` gives up by leaving it holding `to` instead of making the best move, with perfect
@@ -195,7 +234,8 @@ pub unsafe extern "C" fn max_profit_labels(
 /// shorts are off, from or to a position that could never be closed, and where it is too
 /// large for a double.
 ///
-/// It refuses what max_profit_bid_ask() does. It never allocates.
+/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, and compounding with
+/// shorts. It never allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_regrets(
     bid: *const f64,

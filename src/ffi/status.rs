@@ -27,7 +27,7 @@ pub enum Status {
     BAD_FEE_RATE = 7,
     /// A u32 call got a fractional fee, a fee_rate or compounding.
     NEEDS_F64 = 8,
-    /// Compounding came with a fee or shorts.
+    /// Compounding came with a fee, or with shorts and a trade limit, a regret table or a stream.
     CONFLICTING_RULES = 9,
     /// A price is infinite.
     INFINITE_PRICE = 10,
@@ -45,10 +45,12 @@ pub enum Status {
     INTERNAL_ERROR = 16,
     /// A bid is above the ask of its own bar, as when the two arrays are swapped.
     CROSSED_QUOTE = 17,
-    /// Regrets or a stream got a trade limit, or a min_gap above 0.
+    /// A grade, regrets or a stream got a trade limit, or a min_gap above 0.
     UNSUPPORTED_RULES = 18,
     /// A stream was not initialised, as when it was zeroed instead.
     BAD_STREAM = 19,
+    /// A position is NaN, outside -1 to 1, or a fraction when compounding.
+    BAD_POSITION = 20,
 }
 
 impl From<Error> for Status {
@@ -70,6 +72,7 @@ const fn of(error: Error) -> (Status, &'static CStr) {
         Error::NoMemory => Status::NO_MEMORY,
         Error::CrossedQuote => Status::CROSSED_QUOTE,
         Error::UnsupportedRules => Status::UNSUPPORTED_RULES,
+        Error::BadPosition => Status::BAD_POSITION,
         // C passes one length for all arrays, so it never meets this.
         Error::UnequalLengths => Status::BAD_LENGTH,
     };
@@ -98,6 +101,7 @@ const MESSAGES: &[(Status, &CStr)] = &[
     of(Error::NoMemory),
     of(Error::CrossedQuote),
     of(Error::UnsupportedRules),
+    of(Error::BadPosition),
 ];
 
 /// Takes a number, since C may pass one that is no `Status`.

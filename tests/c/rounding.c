@@ -40,8 +40,8 @@ int main(void) {
         CHECK(solve(modes[m], bid, 6, &rules).profit == 13 && solve(modes[m], bid, LEN, &rules).profit == 13);
 
         for (unsigned mix = 0; mix < 128; mix++) {
-            int compound = (mix & 3) == 3;
-            rules.flags = compound ? MAX_PROFIT_COMPOUND : mix & 1;
+            int compound = (mix & 3) == 3, all_in = compound && mix & 4 && !(mix & 16);
+            rules.flags = compound ? MAX_PROFIT_COMPOUND | (unsigned)all_in : mix & 1;
             rules.fee = mix & 4 && !compound ? 0.02 : 0;
             rules.fee_rate = mix & 8 ? 0.001 : 0;
             rules.max_trades = mix & 16 ? 3 : MAX_PROFIT_UNLIMITED;

@@ -10,6 +10,7 @@
 
 static const uint32_t TICKS[] = {7, 1, 5, 3, 6, 4};
 static const double DOUBLES[] = {7, 1, 5, 3, 6, 4};
+static const double FLAT[6] = {0};
 static const max_profit_rules FREE = MAX_PROFIT_RULES_INIT;
 
 static struct {
@@ -44,6 +45,7 @@ static void quotes_refused(const double *bid, const double *ask, size_t len, con
     REFUSED(max_profit_trades_bid_ask(bid, ask, len, rules, out.trades, 6, &out.count), status);
     REFUSED(max_profit_labels(bid, ask, len, rules, out.positions), status);
     REFUSED(max_profit_regrets(bid, ask, len, rules, out.regrets), status);
+    REFUSED(max_profit_grade(bid, ask, len, rules, FLAT, out.regrets), status);
 
     max_profit_stream stream, before;
     if (max_profit_stream_init(&stream, rules) != MAX_PROFIT_OK) {
@@ -150,8 +152,15 @@ static void bad_rules(void) {
 
     rules.fee = 1;
     doubles_refused(DOUBLES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
-    rules = FREE, rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
+    rules.flags |= MAX_PROFIT_ALLOW_SHORT;
     doubles_refused(DOUBLES, 6, &rules, MAX_PROFIT_CONFLICTING_RULES);
+    rules.fee = 0;
+    ticks_refused(TICKS, 6, &rules, MAX_PROFIT_NEEDS_F64);
+    REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 6, &rules, out.regrets), MAX_PROFIT_CONFLICTING_RULES);
+    REFUSED(max_profit_stream_init(&out.stream, &rules), MAX_PROFIT_CONFLICTING_RULES);
+    rules.max_trades = 100;
+    REFUSED(max_profit_f64(DOUBLES, 6, &rules, &out.doubles), MAX_PROFIT_CONFLICTING_RULES);
+    REFUSED(max_profit_labels(DOUBLES, DOUBLES, 6, &rules, out.positions), MAX_PROFIT_CONFLICTING_RULES);
 }
 
 static void bad_prices(void) {
@@ -218,8 +227,23 @@ static void regrets_and_streams(void) {
     CHECK(out.progress.bars == 6 && out.progress.profit == 7 && out.progress.settled == 5);
 }
 
+static void grades(void) {
+    max_profit_rules rules = FREE;
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, NULL, NULL, out.regrets), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, NULL, FLAT, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 5, NULL, ASKEW(FLAT), out.regrets), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, NULL, DOUBLES, out.regrets), MAX_PROFIT_BAD_POSITION);
+    rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 2, &rules, (const double[]){0.5, 0}, out.regrets), MAX_PROFIT_BAD_POSITION);
+    CHECK(max_profit_grade(NULL, NULL, 0, &rules, NULL, NULL) == MAX_PROFIT_OK);
+    rules.max_trades = 2;
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, &rules, FLAT, out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
+    rules = FREE, rules.min_gap = 1;
+    REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, &rules, FLAT, out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
+}
+
 static void messages(void) {
-    for (int32_t a = -1; a <= MAX_PROFIT_BAD_STREAM; a++)
+    for (int32_t a = -1; a <= MAX_PROFIT_BAD_POSITION; a++)
         for (int32_t b = -1; b < a; b++)
             CHECK(strcmp(max_profit_status_message(a), max_profit_status_message(b)) != 0);
     CHECK(strstr(max_profit_status_message(INT32_MIN), "unknown status"));
@@ -238,6 +262,7 @@ int main(void) {
     short_buffers();
     bad_trades();
     regrets_and_streams();
+    grades();
     messages();
     return 0;
 }

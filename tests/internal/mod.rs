@@ -1,8 +1,10 @@
 //! Tests that need the crate's insides, above all a choice of back end.
 //! `src/lib.rs` includes them as its unit tests.
 
+mod all_in;
 mod engine;
 mod fenced;
+mod grade;
 mod plain;
 mod properties;
 mod regrets;

@@ -2,9 +2,11 @@
 //! The fuzzer drives this, and `tests/arbitrary_calls.rs` keeps it running.
 #![allow(unsafe_code)]
 
-use super::c_api::{self, CRules, CStream, Calls, OK, UNSUPPORTED_RULES, UNTOUCHED};
+use super::c_api::{
+    self, BAD_POSITION, CONFLICTING_RULES, CRules, CStream, Calls, OK, UNSUPPORTED_RULES, UNTOUCHED,
+};
 use super::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
-use super::random::{EDGE_DOUBLES, EDGE_TICKS};
+use super::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use max_profit::Trade;
 
 /// The longest series given to the oracle. Longer ones are replayed.
@@ -56,7 +58,11 @@ pub fn check(bytes: &[u8]) {
     let input = &mut Bytes(bytes.iter());
     let (kind, choice) = (input.byte(), input.byte());
     let spec = Spec {
-        limit: input.size(),
+        limit: if choice >= 240 {
+            usize::MAX
+        } else {
+            input.size()
+        },
         gap: input.size(),
         fee: [0.0, 0.0, input.tick().into(), input.double()][usize::from(choice & 3)],
         rate: [0.0, 0.0, input.double() / 22.0, input.double()][usize::from(choice >> 2 & 3)],
@@ -94,7 +100,7 @@ pub fn check(bytes: &[u8]) {
                 flags: input.size() as u64,
                 ..FREE.into()
             };
-            let valid = rules.struct_size == size_of::<CRules>() && rules.flags < 3;
+            let valid = rules.struct_size == size_of::<CRules>() && rules.flags < 4;
             assert_eq!(call(&vec![1.0, 2.0], rules, capacity).is_some(), valid);
         }
         _ => {
@@ -122,7 +128,7 @@ fn call<P: Calls>(prices: &P, rules: CRules, capacity: usize) -> Option<(P::Prof
 }
 
 fn is_valid(spec: Spec) -> bool {
-    let conflicts = spec.compound && (spec.shorts || spec.fee != 0.0);
+    let conflicts = spec.compound && (spec.shorts && spec.limit < usize::MAX || spec.fee != 0.0);
     spec.fee >= 0.0 && spec.fee.is_finite() && spec.rate >= 0.0 && spec.rate < 1.0 && !conflicts
 }
 
@@ -157,20 +163,25 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
     if !is_valid(spec) {
         return assert_eq!(answer, None);
     }
-    if spec.limit < usize::MAX || spec.gap > 0 {
+    if spec.is_all_in() || spec.limit < usize::MAX || spec.gap > 0 {
+        let status = if spec.is_all_in() {
+            CONFLICTING_RULES
+        } else {
+            UNSUPPORTED_RULES
+        };
         let table = &mut vec![[[0.0; 3]; 3]; len];
-        assert_eq!(
-            c_api::regrets(prices, &spec.into(), table),
-            Err(UNSUPPORTED_RULES)
-        );
-        assert_eq!(CStream::new(&spec.into()), Err(UNSUPPORTED_RULES));
+        assert_eq!(c_api::regrets(prices, &spec.into(), table), Err(status));
+        assert_eq!(CStream::new(&spec.into()), Err(status));
     }
     let unbounded = call(prices, spec.unbounded().into(), capacity);
-    check_regrets(prices, spec.unbounded(), unbounded.as_ref());
-    assert_eq!(
-        streamed(prices, spec.unbounded(), 1 + capacity),
-        unbounded.map(|(_, trades)| trades)
-    );
+    check_grades(prices, spec.unbounded(), unbounded.as_ref(), capacity);
+    if !spec.is_all_in() {
+        check_regrets(prices, spec.unbounded(), unbounded.as_ref());
+        assert_eq!(
+            streamed(prices, spec.unbounded(), 1 + capacity),
+            unbounded.map(|(_, trades)| trades)
+        );
+    }
 
     let refusal = || max_profit::profit_bid_ask(prices.bid(), prices.ask(), &spec.rules());
     let answer = answer.ok_or_else(|| refusal().unwrap_err());
@@ -185,6 +196,42 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
             );
         }
         _ => assert!(answer.is_ok_and(|(profit, _)| profit >= 0.0) || is_hard(prices)),
+    }
+}
+
+/// Grades staying flat, the best plan, and any positions, which the `seed` picks.
+fn check_grades(prices: &impl Bars, spec: Spec, answer: Option<&(f64, Vec<Trade>)>, seed: usize) {
+    let (len, mut random) = (prices.bid().len(), Random(seed as u64));
+    let graded = |positions: &[f64]| {
+        let mut regret = vec![0.0; len];
+        c_api::grade(prices, &spec.into(), positions, &mut regret)?;
+        assert!(regret.iter().all(|&lost| lost >= 0.0));
+        Ok(regret.iter().sum::<f64>())
+    };
+    let Some((profit, trades)) = answer else {
+        return assert!(
+            graded(&vec![0.0; len]).is_err_and(|status| status != c_api::INTERNAL_ERROR)
+        );
+    };
+    let mut positions = random.positions(len);
+    assert!(graded(&positions).is_ok());
+    if let Some(held) = positions.get_mut(random.below(len)) {
+        *held = random.pick(&[0.3, -1e-300, 1.5, f64::NAN]);
+        let is_bad = spec.compound || !(-1.0..=1.0).contains(held);
+        assert_eq!(graded(&positions).err(), is_bad.then_some(BAD_POSITION));
+    }
+    if prices.largest() < 1e300 {
+        let best: Vec<f64> = held(trades, len).into_iter().map(f64::from).collect();
+        let size = if spec.compound { 1.0 } else { prices.largest() };
+        for error in [
+            graded(&vec![0.0; len]).unwrap() - profit,
+            graded(&best).unwrap(),
+        ] {
+            assert!(
+                error.abs() <= 1e-9 * profit.max(size) + 1e-319,
+                "{error} {spec:?} {prices:?}"
+            );
+        }
     }
 }
 

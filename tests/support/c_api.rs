@@ -5,10 +5,12 @@ use super::oracle::{Bars, Quotes, Regrets, Spec};
 use max_profit::Trade;
 
 pub const OK: i32 = 0;
+pub const CONFLICTING_RULES: i32 = 9;
 pub const SHORT_BUFFER: i32 = 13;
 pub const NO_MEMORY: i32 = 15;
 pub const INTERNAL_ERROR: i32 = 16;
 pub const UNSUPPORTED_RULES: i32 = 18;
+pub const BAD_POSITION: i32 = 20;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -48,6 +50,14 @@ pub struct CProgress {
 }
 
 unsafe extern "C" {
+    fn max_profit_grade(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        positions: *const f64,
+        regret: *mut f64,
+    ) -> i32;
     fn max_profit_regrets(
         bid: *const f64,
         ask: *const f64,
@@ -229,6 +239,34 @@ pub fn regrets(prices: &impl Bars, rules: &CRules, table: &mut [Regrets]) -> Res
     // SAFETY: every pointer comes from a slice of at least `len` bars.
     let status = unsafe { max_profit_regrets(bid, ask, len, rules, table.as_mut_ptr().cast()) };
     assert!(status == OK || table[..len].iter().all(|&bar| bar == [[7.0; 3]; 3]));
+    if status == OK { Ok(()) } else { Err(status) }
+}
+
+/// Fills `regret`. It and `positions` have a slot for each bar.
+pub fn grade(
+    prices: &impl Bars,
+    rules: &CRules,
+    positions: &[f64],
+    regret: &mut [f64],
+) -> Result<(), i32> {
+    let (bid, ask, len) = (
+        prices.bid().as_ptr(),
+        prices.ask().as_ptr(),
+        prices.bid().len(),
+    );
+    regret[..len].fill(7.0);
+    // SAFETY: every pointer comes from a slice of at least `len` items.
+    let status = unsafe {
+        max_profit_grade(
+            bid,
+            ask,
+            len,
+            rules,
+            positions[..len].as_ptr(),
+            regret.as_mut_ptr(),
+        )
+    };
+    assert!(status == OK || regret[..len].iter().all(|&lost| lost == 7.0));
     if status == OK { Ok(()) } else { Err(status) }
 }
 

@@ -1,6 +1,7 @@
 //! What the test crates share. Each uses a part of it.
 #![allow(dead_code)]
 
+pub mod all_in;
 pub mod arbitrary;
 pub mod c_api;
 pub mod oracle;

@@ -1,6 +1,7 @@
 //! Slow, obvious answers, written from the definition of the problem alone.
 //! Ticks go in as doubles, which hold them and their totals here exactly.
 
+use super::all_in::Futures;
 use max_profit::{Error, Rules, Trade};
 use std::fmt::Debug;
 use std::ops::Range;
@@ -112,7 +113,7 @@ impl Spec {
             .compound(self.compound)
     }
 
-    /// What a trade earns. NaN if either price is missing.
+    /// What a trade earns. NaN if either price is missing, or if it is ruin.
     pub fn gain(&self, prices: &impl Bars, entry: usize, exit: usize, side: i32) -> f64 {
         let (bought, sold) = if side > 0 {
             (entry, exit)
@@ -120,6 +121,9 @@ impl Spec {
             (exit, entry)
         };
         let (bid, ask) = (prices.bid()[sold], prices.ask()[bought]);
+        if self.compound && side < 0 {
+            return (2.0 / (1.0 + self.rate) - ask / bid).ln();
+        }
         if self.compound {
             return bid.ln() - ask.ln() + ((1.0 - self.rate) / (1.0 + self.rate)).ln();
         }
@@ -133,6 +137,10 @@ impl Spec {
             gap: 0,
             ..self
         }
+    }
+
+    pub fn is_all_in(&self) -> bool {
+        self.compound && self.shorts
     }
 
     fn sides(&self) -> &[i32] {
@@ -288,7 +296,11 @@ impl Spec {
             ..*self
         };
         let scaled = prices.map(|price| price * scale);
-        let best = spec.best(&scaled).0;
+        let best = if self.is_all_in() {
+            Futures::new(spec, prices).free(0, 0)
+        } else {
+            spec.best(&scaled).0
+        };
         // A thousandth of the promised error, and one step between subnormals.
         // A rate's share of each price rounds to such a step too.
         let shares = if self.rate > 0.0 {
@@ -331,4 +343,28 @@ pub fn along(table: &[Regrets], positions: &[i8]) -> Vec<f64> {
     moves
         .map(|(bar, (from, to))| bar[index(from)][index(to)])
         .collect()
+}
+
+/// The regret of each move of a strategy that may hold part of a unit.
+pub fn in_layers(table: &[Regrets], positions: &[f64]) -> Vec<f64> {
+    let side = |held: f64| if held < 0.0 { 0 } else { 2 };
+    let moves = table
+        .iter()
+        .zip([0.0].iter().chain(positions).zip(positions));
+    let regret = |(bar, (&from, &to)): (&Regrets, (&f64, &f64))| {
+        let (a, b, s, t) = (from.abs(), to.abs(), side(from), side(to));
+        let m = a.min(b);
+        let layers = [
+            (m, bar[s][t]),
+            (a - m, bar[s][1]),
+            (b - m, bar[1][t]),
+            (1.0 - a.max(b), bar[1][1]),
+        ];
+        layers
+            .iter()
+            .filter(|layer| layer.0 > 0.0)
+            .map(|(weight, regret)| weight * regret)
+            .sum()
+    };
+    moves.map(regret).collect()
 }

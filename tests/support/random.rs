@@ -125,6 +125,28 @@ impl Random {
         (0..len).map(next).collect()
     }
 
+    /// Whole positions, held for a bar or for many, that end flat.
+    pub fn positions(&mut self, len: usize) -> Vec<f64> {
+        let (hold, mut held) = (self.pick(&[1, 3, 20]), 0.0);
+        let next = |bar| {
+            if self.below(hold) == 0 {
+                held = self.pick(&[-1.0, 0.0, 1.0]);
+            }
+            if bar + 1 < len { held } else { 0.0 }
+        };
+        (0..len).map(next).collect()
+    }
+
+    pub fn all_in_spec(&mut self, len: usize) -> Spec {
+        Spec {
+            limit: usize::MAX,
+            fee: 0.0,
+            shorts: true,
+            compound: true,
+            ..self.double_spec(len)
+        }
+    }
+
     pub fn tick_spec(&mut self, len: usize) -> Spec {
         let (limit, gap) = (self.below(len / 2 + 2), self.below(len + 2));
         Spec {
