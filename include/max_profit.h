@@ -48,10 +48,10 @@
 // overflow. It needs positive prices. There is no margin call, and a strategy that
 // resizes a short while it holds it can beat this ceiling.
 //
-// With shorts, working memory is 16 bytes for each bar that may yet be a short's best
+// With shorts, working memory is 24 bytes for each bar that may yet be a short's best
 // exit: a few on a random walk, and many on a long steady decline. Trades and labels
-// add a byte a price, and min_gap 8 bytes a bar. Prices outside 1e-30 to 1e30 take
-// 24 and 16 bytes instead. It is always under 32 bytes a price, plus 64.
+// add a byte a price, and min_gap 8 bytes a bar. In all that is under 32 bytes a
+// price with no min_gap and 40 with one, or 68 if prices pass 1e30 or fall below 1e-30.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
@@ -279,8 +279,8 @@ max_profit_status max_profit_labels(const double *bid,
 //
 // When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
 // only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-// Only then does it allocate: 24 bytes for each bar that is the best exit for some entry price,
-// and at most 30 a price. Time is then O(len log len) at worst, and otherwise O(len).
+// Only then does it allocate: 40 bytes for each bar that is the best exit for some entry price,
+// and at most 50 a price. Time is then O(len log len) at worst, and otherwise O(len).
 //
 // It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
 max_profit_status max_profit_grade(const double *bid,

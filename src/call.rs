@@ -2,8 +2,9 @@
 
 use crate::all_in::AllIn;
 use crate::arch::Backend;
+use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Regrets};
-use crate::engine::{grade, labels, swings, trades};
+use crate::engine::{labels, swings, trades};
 use crate::error::Error;
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
@@ -153,14 +154,14 @@ impl<'a> OnDoubles<'a> {
         self.rules.check_unbounded()?;
         self.check_length(positions.len())?;
         self.check_length(regret.len())?;
-        grade::check(self.backend, positions, self.rules.compound)?;
+        let strategy = Strategy::new(self.backend, positions, self.rules.compound)?;
         if let Method::AllIn { gap } = self.method {
             return self.all_in(gap)?.grade(positions, regret);
         }
         with_costs!(self.rules, |costs| {
             let call = self.with(costs)?;
             call.check_prices()?;
-            grade::write(&call.market, positions, regret);
+            grade::write(&call.market, strategy, regret);
         });
         Ok(())
     }
@@ -172,11 +173,7 @@ impl<'a> OnDoubles<'a> {
     }
 
     fn all_in(&self, gap: usize) -> Result<AllIn<'a>, Error> {
-        AllIn::new(
-            self.with(Compounding::new(self.rules))?.market,
-            self.rules,
-            gap,
-        )
+        AllIn::new(self.with(Compounding::new(self.rules))?.market, gap)
     }
 
     #[inline(always)]

@@ -13,144 +13,128 @@ use super::number::Number;
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
-struct Cover<N> {
-    rest: N,
-    bar: usize,
+pub struct Cover<N> {
+    pub rest: N,
+    /// `rest * ask`.
+    pub slope: N,
+    pub bar: usize,
 }
 
-pub struct Covers<'a, N> {
-    asks: &'a [f64],
-    most: N,
-    /// From the oldest to the newest. No best plan needs those before `first`.
-    kept: Vec<Cover<N>>,
+impl<N: Number> Cover<N> {
+    #[inline(always)]
+    pub fn new(bar: usize, rest: N, ask: N) -> Self {
+        let slope = rest * ask;
+        Self { rest, slope, bar }
+    }
+
+    /// What a short sold at `bid` comes to.
+    #[inline(always)]
+    pub fn worth(&self, most: N, bid: N) -> N {
+        self.rest * most - self.slope / bid
+    }
+
+    /// Whether a newer cover is at least as good, given `most * bid`.
+    #[inline(always)]
+    fn is_overtaken(&self, new: &Self, reach: N) -> bool {
+        (new.rest - self.rest) * reach >= new.slope - self.slope
+    }
+}
+
+/// Slots, of which `first..end` hold the covers that a best plan may need, oldest first.
+pub struct Covers<N> {
+    slots: Vec<Cover<N>>,
     first: usize,
-    /// The most that can ever be kept.
-    room: usize,
+    end: usize,
 }
 
-impl<'a, N: Number> Covers<'a, N> {
-    pub fn new(asks: &'a [f64], most: f64, room: usize) -> Self {
-        let (most, kept) = (most.into(), Vec::new());
-        Self {
-            asks,
-            most,
-            kept,
-            first: 0,
-            room,
+impl<N: Number> Covers<N> {
+    pub const NONE: Self = Self {
+        slots: Vec::new(),
+        first: 0,
+        end: 0,
+    };
+
+    /// Makes room to add `more`, and forgets the covers before the first unless `FOR_ANY_BID`.
+    /// Memory doubles, and then takes one long step to the `most` that can be needed. So the two
+    /// copies together are never more than a quarter above that.
+    #[inline(always)]
+    pub fn make_room<const FOR_ANY_BID: bool>(
+        &mut self,
+        more: usize,
+        most: usize,
+    ) -> Result<(), Error> {
+        if !FOR_ANY_BID && self.first >= self.end / 2 {
+            self.slots.copy_within(self.first..self.end, 0);
+            (self.first, self.end) = (0, self.end - self.first);
         }
-    }
-
-    /// Forgets all covers, and keeps the memory.
-    pub fn clear(&mut self) {
-        self.kept.clear();
-        self.first = 0;
-    }
-
-    #[inline(always)]
-    fn slope(&self, cover: Cover<N>) -> N {
-        cover.rest * self.asks[cover.bar].into()
-    }
-
-    #[inline(always)]
-    fn worth(&self, cover: Cover<N>, bid: N) -> N {
-        cover.rest * self.most - self.slope(cover) / bid
-    }
-
-    /// Whether the cover after `at` is at least as good for `bid`.
-    #[inline(always)]
-    fn is_overtaken(&self, at: usize, bid: N) -> bool {
-        let (old, new) = (self.kept[at], self.kept[at + 1]);
-        (new.rest - old.rest) * (self.most * bid) >= self.slope(new) - self.slope(old)
-    }
-
-    /// Adds the cover of an earlier bar than any so far. Unless `FOR_ANY_BID`, those that no
-    /// best plan needs are forgotten.
-    #[inline(always)]
-    pub fn add<const FOR_ANY_BID: bool>(&mut self, bar: usize, rest: N) -> Result<(), Error> {
-        let (new, floor) = (
-            Cover { rest, bar },
-            if FOR_ANY_BID { 0 } else { self.first },
-        );
-        let (slope, mut len) = (self.slope(new), self.kept.len());
-        while len > floor {
-            let last = self.kept[len - 1];
-            // The last is of no use if the new one overtakes it before it overtakes the one before.
-            let is_needed = slope > self.slope(last)
-                && (len == floor + 1 || {
-                    let before = self.kept[len - 2];
-                    (slope - self.slope(last)) * (last.rest - before.rest)
-                        > (self.slope(last) - self.slope(before)) * (rest - last.rest)
-                });
-            if is_needed {
-                break;
-            }
-            len -= 1;
+        let needed = (self.end + more).max(self.slots.len());
+        if needed > self.slots.capacity() {
+            let capacity = if needed > most / 8 { most } else { 2 * needed };
+            let grown = self.slots.try_reserve_exact(capacity - self.slots.len());
+            grown.map_err(|_| Error::NoMemory)?;
         }
-        self.kept.truncate(len);
-        self.first = self.first.min(len);
-        if len == self.kept.capacity() {
-            self.make_room(floor)?;
-        }
-        self.kept.push(new);
+        self.slots
+            .resize(needed, Cover::new(0, 0.0.into(), 0.0.into()));
         Ok(())
     }
 
-    /// Forgets the covers before `floor`, and grows if that leaves little room. The last step
-    /// is a long one, so that the two copies together take at most a quarter more than `room`.
-    #[cold]
-    fn make_room(&mut self, floor: usize) -> Result<(), Error> {
-        self.kept.drain(..floor);
-        self.first -= floor;
-        let (len, capacity) = (self.kept.len(), self.kept.capacity());
-        if 2 * len < capacity {
-            return Ok(());
-        }
-        let doubled = (2 * capacity).max(64);
-        let wanted = if doubled > self.room / 4 {
-            self.room
-        } else {
-            doubled
-        };
-        self.kept
-            .try_reserve_exact(wanted - len)
-            .map_err(|_| Error::NoMemory)
-    }
-
-    /// What a short sold on the current bar comes to, and on which bar it is covered. That is
-    /// exact if it beats waiting for a later bar.
+    /// Adds the cover of an earlier bar than any so far.
     #[inline(always)]
-    pub fn best(&mut self, bid: N) -> Option<(N, usize)> {
-        while self.first + 1 < self.kept.len() && self.is_overtaken(self.first, bid) {
-            self.first += 1;
+    pub fn add<const FOR_ANY_BID: bool>(&mut self, new: Cover<N>) {
+        let floor = if FOR_ANY_BID { 0 } else { self.first };
+        let mut kept = &self.slots[floor..self.end];
+        // The last is of no use if the new one overtakes it before it overtakes the one before.
+        while let [.., before, last] = kept
+            && (new.slope - last.slope) * (last.rest - before.rest)
+                <= (last.slope - before.slope) * (new.rest - last.rest)
+        {
+            kept = &kept[..kept.len() - 1];
         }
-        let cover = *self.kept.get(self.first)?;
-        Some((self.worth(cover, bid), cover.bar))
+        let at =
+            floor + kept.len() - usize::from(matches!(kept, [only] if new.slope <= only.slope));
+        self.slots[at] = new;
+        (self.first, self.end) = (self.first.min(at), at + 1);
     }
 
-    /// What a short sold at any bid comes to, if all covers were added `FOR_ANY_BID`.
-    pub fn search(&self, bid: N) -> Option<N> {
-        let (mut low, mut high) = (0, self.kept.len().checked_sub(1)?);
+    /// The best cover for a short sold on the current bar, if that beats waiting for a later bar.
+    /// `reach` is `most * bid`.
+    #[inline(always)]
+    pub fn best(&mut self, reach: N) -> Option<&Cover<N>> {
+        let mut kept = &self.slots[self.first..self.end];
+        while let [first, second, ..] = kept
+            && first.is_overtaken(second, reach)
+        {
+            kept = &kept[1..];
+        }
+        self.first = self.end - kept.len();
+        kept.first()
+    }
+
+    /// The best cover for any bid, if all were added `FOR_ANY_BID`.
+    pub fn search(&self, reach: N) -> Option<&Cover<N>> {
+        let (mut low, mut high) = (0, self.end.checked_sub(1)?);
         while low < high {
             let middle = low.midpoint(high);
-            if self.is_overtaken(middle, bid) {
+            if self.slots[middle].is_overtaken(&self.slots[middle + 1], reach) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
-        Some(self.worth(self.kept[low], bid))
+        Some(&self.slots[low])
     }
 
-    /// Scales the covers, and forgets those that cannot beat `flat` for any bid.
-    pub fn rescale(&mut self, factor: N, flat: N) {
-        let beaten = self
-            .kept
-            .partition_point(|cover| cover.rest * self.most < flat);
-        self.first = self.first.max(beaten);
-        for cover in &mut self.kept[self.first..] {
-            cover.rest = cover.rest * factor;
+    /// Forgets all covers, and keeps the memory.
+    pub fn clear(&mut self) {
+        (self.first, self.end) = (0, 0);
+    }
+
+    /// Forgets the covers whose `rest` is below `least`, and scales the others.
+    #[inline(always)]
+    pub fn rescale(&mut self, least: N, factor: N) {
+        self.first += self.slots[self.first..self.end].partition_point(|cover| cover.rest < least);
+        for cover in &mut self.slots[self.first..self.end] {
+            (cover.rest, cover.slope) = (cover.rest * factor, cover.slope * factor);
         }
-        self.kept.drain(..self.first);
-        self.first = 0;
     }
 }

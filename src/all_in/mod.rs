@@ -1,24 +1,26 @@
 //! Compounding with shorts, where each trade stakes all the wealth.
 //!
 //! A short keeps the units that it sold, so it multiplies wealth by `2 / (1 + rate) - ask / bid`.
-//! That is no product of one price at the entry and one at the exit, so `engine` does not apply.
-//! Go from the last bar to the first instead, and keep the best multiples still to be had:
+//! That is no product of one price at the entry and one at the exit, so `engine` cannot rank
+//! shorts. Go from the last bar to the first instead, and keep the best multiples still to be had:
 //!
 //! ```text
 //! flat = 1; unit = 0; covers = none
 //! for each bar, backwards:
-//!     long = unit / (ask * markup)                    // buy here
-//!     short = the best of the covers, for this bid    // sell short here
-//!     unit = max(unit, bid * max(flat, short))        // sell here what was bought earlier
-//!     add a cover: this ask, and then max(flat, long) // buy back here
+//!     long = unit / (ask * markup)                  // buy here
+//!     short = the best of the covers, for this bid  // sell short here
 //!     flat = max(flat, long, short)
+//!     rest = flat on the first bar that may follow an exit here
+//!     unit = max(unit, bid * rest)                  // sell here what was bought earlier
+//!     add a cover: this ask, and then rest          // buy back here
 //! ```
 //!
-//! `sweep` is that loop, and `covers` finds the best cover in constant time on average.
-//! `replay` turns the moves that the loop records into a plan, and `grade` holds a strategy's
-//! own moves against them.
+//! `sweep` is that loop, `covers` finds the best cover in constant time on average, and `replay`
+//! turns the loop's moves into a plan. With no gap, `gapless` needs it for only a few stretches.
+//! `grade` holds a strategy's own moves against it.
 
 mod covers;
+mod gapless;
 mod grade;
 mod number;
 mod replay;
@@ -26,45 +28,41 @@ mod sweep;
 
 use crate::error::{Error, filled};
 use crate::market::{Compounding, Costs, Extent, MARGIN, Market};
-use crate::rules::Rules;
 use crate::slot::Slot;
 use crate::trade::Sink;
 use number::Vast;
 
-/// What is taken off each trade's multiple: more than rounding can add to it. So no trade
+/// What the loop takes off each trade's multiple: more than rounding can add to it. So no trade
 /// only breaks even, and of plans that tie the one with fewest trades wins.
 const TRADE_MARGIN: f64 = 4.0 * MARGIN;
 
 /// With prices from the inverse of this up to this, all that `sweep` forms fits a double.
 const ORDINARY: f64 = 1e30;
 
-/// A market whose prices have been checked, and the rules that it is traded under.
+/// A market whose prices have been checked, and its gap.
 #[derive(Clone, Copy)]
 pub struct AllIn<'a> {
-    bid: &'a [f64],
-    ask: &'a [f64],
+    market: Market<'a, Compounding>,
     extent: Extent<f64>,
     /// At most the number of bars.
     gap: usize,
-    /// A long multiplies wealth by `markdown * bid / ask`, and a short by `most - ask / bid`.
-    markdown: f64,
-    most: f64,
 }
 
 impl<'a> AllIn<'a> {
-    pub fn new(market: Market<'a, Compounding>, rules: &Rules, gap: usize) -> Result<Self, Error> {
+    pub fn new(market: Market<'a, Compounding>, gap: usize) -> Result<Self, Error> {
+        let extent = Compounding::check(&market)?;
         Ok(Self {
-            bid: market.bid,
-            ask: market.ask,
-            extent: Compounding::check(&market)?,
+            market,
+            extent,
             gap,
-            markdown: (1.0 - TRADE_MARGIN) / market.costs.markup,
-            most: 2.0 / (1.0 + rules.fee_rate) - TRADE_MARGIN,
         })
     }
 
     pub fn profit(&self) -> Result<f64, Error> {
-        self.sweep(&mut [])
+        match self.gap {
+            0 => gapless::profit(self),
+            _ => self.sweep::<true>(&mut []),
+        }
     }
 
     pub fn trades(&self, emit: Sink) -> Result<(), Error> {
@@ -79,19 +77,34 @@ impl<'a> AllIn<'a> {
         Ok(())
     }
 
-    /// What is held after each bar.
+    /// What is held after each bar. Memory may run out midway, so it is not yet the caller's.
     fn plan(&self) -> Result<Vec<i8>, Error> {
-        let mut moves = filled(0, self.bid.len())?;
-        self.sweep(&mut moves)?;
-        replay::into_positions(&mut moves, self.gap);
-        Ok(moves)
+        let mut positions = filled(0, self.market.len())?;
+        match self.gap {
+            0 => gapless::plan(self, &mut positions)?,
+            _ => _ = self.sweep::<true>(&mut positions)?,
+        }
+        Ok(positions)
     }
 
-    fn sweep(&self, moves: &mut [i8]) -> Result<f64, Error> {
-        if self.extent.low > 1.0 / ORDINARY && self.extent.high < ORDINARY {
-            sweep::run::<f64>(self, moves)
+    /// Returns the profit, and writes any `positions`, which start as zeros.
+    fn sweep<const LONGS: bool>(&self, positions: &mut [i8]) -> Result<f64, Error> {
+        let profit = if self.extent.low > 1.0 / ORDINARY && self.extent.high < ORDINARY {
+            sweep::run::<f64, LONGS>(self, positions)
         } else {
-            sweep::run::<Vast>(self, moves)
-        }
+            sweep::run::<Vast, true>(self, positions)
+        };
+        replay::into_positions(positions, self.gap);
+        profit
+    }
+
+    /// With the margin, a long multiplies wealth by `markdown * bid / ask`, and a short by
+    /// `most - ask / bid`. These are the two.
+    fn markdown_and_most(&self) -> [f64; 2] {
+        let markdown = 1.0 / self.market.costs.markup;
+        [
+            markdown * (1.0 - TRADE_MARGIN),
+            1.0 + markdown - TRADE_MARGIN,
+        ]
     }
 }

@@ -60,6 +60,7 @@ impl From<f64> for Vast {
 impl Mul for Vast {
     type Output = Self;
 
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self::new(
             self.mantissa * other.mantissa,
@@ -71,6 +72,7 @@ impl Mul for Vast {
 impl Div for Vast {
     type Output = Self;
 
+    #[inline(always)]
     fn div(self, other: Self) -> Self {
         if other == Self::ZERO {
             return Self::ZERO;
@@ -85,6 +87,7 @@ impl Div for Vast {
 impl Sub for Vast {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         // Further apart than this, the smaller number changes nothing.
         let shift = (other.exponent - self.exponent).clamp(-64, 64) as i32;

@@ -50,7 +50,7 @@ impl Held {
         } else {
             &mut [0; 2 * WORDS]
         };
-        if C::SHORTS && short {
+        if short {
             lanes::read(block, &mut Recorder::<_, { Trade::SHORT }> { marks, cost });
         } else {
             lanes::read(block, &mut Recorder::<_, { Trade::LONG }> { marks, cost });

@@ -83,7 +83,8 @@ impl<C: Additive, T: Slot<Regrets>, const SHORTS: bool> Kernel for Backwards<'_,
         for bar in (0..table.len()).rev() {
             prefetch(table, bar.wrapping_sub(AHEAD));
             let [buy, sell] = dealable(quote(bars.bid[bar], bars.ask[bar]));
-            table[bar] = T::of(unit.regrets::<SHORTS>(buy, sell, &slack));
+            let from = |held| unit.regrets::<SHORTS>(held, [buy, sell], &slack);
+            table[bar] = T::of([from(-1.0), from(0.0), from(1.0)]);
             unit = unit.before(buy, sell);
         }
     }
@@ -118,44 +119,39 @@ impl Unit {
         Self { worth, owed }
     }
 
-    /// The regrets of that bar.
+    /// The regrets of leaving that bar short, flat and long, on reaching it with the sign of `from`.
     #[inline(always)]
     pub fn regrets<const SHORTS: bool>(
         self,
-        buy: f64,
-        sell: f64,
+        from: f64,
+        [buy, sell]: [f64; 2],
         slack: impl Fn(f64) -> f64,
-    ) -> Regrets {
+    ) -> [f64; 3] {
         // How far `value` is above `price`, and how far below. Both are NaN if both are infinite.
         let apart = |value: f64, price: f64| {
             let unless_tied = |amount: f64| if amount < slack(value) { 0.0 } else { amount };
             (unless_tied(value - price), unless_tied(price - value))
         };
-        let (buying, keeping) = (apart(self.worth, buy), apart(self.worth, sell));
+        let (above, below) = apart(self.worth, if from > 0.0 { sell } else { buy });
         if !SHORTS {
-            // What `row` comes to when no move leads to a short.
-            let from_long = [NEVER, keeping.0.lower(NEVER), keeping.1.lower(NEVER)];
-            return [[NEVER; 3], [NEVER, buying.0, buying.1], from_long];
+            // What the rest comes to when no move leads to a short.
+            let unless_short = |regret: f64| {
+                if from < 0.0 {
+                    NEVER
+                } else {
+                    regret.lower(NEVER)
+                }
+            };
+            return [NEVER, unless_short(above), unless_short(below)];
         }
-        let (staying, shorting) = (apart(self.owed, buy), apart(self.owed, sell));
-        let [buying, keeping] = [buying, keeping].map(|(above, below)| above - below);
-        let [staying, shorting] = [staying, shorting].map(|(above, below)| below - above);
-        [
-            row(staying, buying),
-            row(shorting, buying),
-            row(shorting, keeping),
-        ]
+        let (more, less) = apart(self.owed, if from < 0.0 { buy } else { sell });
+        let (short, long) = (less - more, above - below);
+        // Infinity less infinity: the position can be closed neither on this bar nor later.
+        if short.is_nan() || long.is_nan() {
+            return [NEVER; 3];
+        }
+        // The best is infinite where a position cannot be left, and then has no regret either.
+        let best = short.higher(long).higher(0.0);
+        [(best - short).higher(0.0), best, (best - long).higher(0.0)]
     }
-}
-
-/// The regrets of leaving short, flat and long, from what the first and the last add.
-#[inline(always)]
-fn row(short: f64, long: f64) -> [f64; 3] {
-    // Infinity less infinity: the position can be closed neither on this bar nor later.
-    if short.is_nan() || long.is_nan() {
-        return [NEVER; 3];
-    }
-    // The best is infinite where a position cannot be left, and then has no regret either.
-    let best = short.higher(long).higher(0.0);
-    [(best - short).higher(0.0), best, (best - long).higher(0.0)]
 }

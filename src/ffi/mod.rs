@@ -194,8 +194,8 @@ pub unsafe extern "C" fn max_profit_labels(
 ///
 /// When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
 /// only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-/// Only then does it allocate: 24 bytes for each bar that is the best exit for some entry price,
-/// and at most 30 a price. Time is then O(len log len) at worst, and otherwise O(len).
+/// Only then does it allocate: 40 bytes for each bar that is the best exit for some entry price,
+/// and at most 50 a price. Time is then O(len log len) at worst, and otherwise O(len).
 ///
 /// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
 #[unsafe(no_mangle)]

@@ -34,7 +34,7 @@ pub trait Costs: Copy {
     /// The profit is sure to fit its type while the bid less the ask of each trade
     /// adds up to no more than this.
     const ROOM: f64;
-    /// Whether these costs hold for shorts too.
+    /// Whether these costs say what a short gains, and not only whether it does.
     const SHORTS: bool = true;
     /// Whether the bid and the ask can be two arrays.
     const TWO_ARRAYS: bool = true;

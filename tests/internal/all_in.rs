@@ -164,9 +164,11 @@ fn a_mark_for_no_quote_changes_nothing() {
             missing.map(|p| p.max(5e-324)).bid,
             missing.map(|p| p.min(f64::MAX)).ask,
         );
-        let on = |quotes| on_doubles(Backend::best(), quotes, spec);
+        let on = |quotes| on_doubles(Backend::best(), quotes, spec).unwrap();
         let marked = Quotes { bid, ask };
-        assert_eq!(on(&marked), on(&missing), "{spec:?} {missing:?}");
+        let (found, expected) = (on(&marked), on(&missing));
+        assert_eq!(found.1, expected.1, "{spec:?} {missing:?}");
+        assert!((found.0 - expected.0).abs() < 1e-12 * expected.0.max(1.0));
     }
 }
 

@@ -1,0 +1,93 @@
+//! With no gap, the engine's plan is the best but for cutting some shorts into several.
+//!
+//! Let `m` be the markup and `t` its inverse. A short whose ask is `x` times its bid gains
+//! `t - x`, so it breaks even just where the engine's does. Take two shorts in a row, with `x`
+//! and `y`, where the second sells for `rise` times what the first bought for. They beat one
+//! short across both by
+//!
+//! ```text
+//! (t - x) (t - y) (1 + m) - x y (m - rise)
+//! ```
+//!
+//! Where a long fits between them, `rise` is above `m`, so no best short spans one of the
+//! engine's longs. The best longs and the best shorts thus never overlap, and each short lies
+//! within one of the engine's. That one stays whole unless it falls far or has a rise near `m`.
+
+use super::AllIn;
+use crate::arch::Price;
+use crate::engine::trades;
+use crate::error::Error;
+use crate::market::{Compounding, Costs, Extent};
+use crate::trade::Trade;
+
+pub fn profit(all: &AllIn) -> Result<f64, Error> {
+    let (market, mut ledger, mut of_cuts) = (&all.market, [0.0; 2], 0.0);
+    for_each(all, |Trade { entry, exit, side }, stretch| {
+        let (bid, ask) = match stretch {
+            Some(stretch) => return stretch.sweep::<false>(&mut []).map(|log| of_cuts += log),
+            None if side == Trade::LONG => (market.bid[exit], market.ask[entry]),
+            // The long that gains as much as the short.
+            None => (
+                1.0 + market.costs.markup * (1.0 - market.ask[exit] / market.bid[entry]),
+                1.0,
+            ),
+        };
+        market.costs.book(&mut ledger, bid, ask);
+        Ok(())
+    })?;
+    Ok(Compounding::profit(ledger)? + of_cuts)
+}
+
+/// The `positions` start as zeros.
+pub fn plan(all: &AllIn, positions: &mut [i8]) -> Result<(), Error> {
+    for_each(all, |Trade { entry, exit, side }, stretch| {
+        match stretch {
+            Some(stretch) => _ = stretch.sweep::<false>(&mut positions[entry..=exit])?,
+            None => positions[entry..exit].fill(side as i8),
+        }
+        Ok(())
+    })
+}
+
+/// Visits the engine's trades in time order, each with its bars if it may have to be cut.
+#[inline(always)]
+fn for_each(
+    all: &AllIn,
+    mut visit: impl FnMut(Trade, Option<AllIn>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut done = Ok(());
+    trades::all(&all.market, &mut |trades| {
+        let mut trades = trades.iter();
+        done = done
+            .and_then(|()| trades.try_for_each(|&trade| visit(trade, stretch_to_cut(all, trade))));
+    });
+    done
+}
+
+#[inline(always)]
+fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Option<AllIn<'a>> {
+    // Two shorts take four bars.
+    if side == Trade::LONG || exit - entry < 3 {
+        return None;
+    }
+    let market = all.market.slice(entry..exit + 1);
+    let (m, high, low) = (
+        market.costs.markup,
+        all.market.bid[entry],
+        all.market.ask[exit],
+    );
+    // No short within has a lower `x` than the whole, which bounds `(t - x) / x`.
+    let odds = high / low / m - 1.0;
+    let (harmless_rise, mut lowest) = (m - (1.0 + m) * odds * odds, f64::INFINITY);
+    let may_gain = (1..exit - entry).any(|bar| {
+        let rise = market.bid[bar] / lowest;
+        lowest = market.ask[bar].lower(lowest);
+        rise > harmless_rise
+    });
+    // A short may not enter on the bar where one exits, which is a gap of 1.
+    may_gain.then_some(AllIn {
+        market,
+        extent: Extent { low, high },
+        gap: 1,
+    })
+}
