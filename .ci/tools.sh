@@ -31,8 +31,7 @@ install_tools() {
     fi
 
     [ -x "$TOOLS/python/bin/pip" ] || python3 -m venv "$TOOLS/python"
-    "$TOOLS/python/bin/pip" install -q -r tests/python/requirements.txt build==1.6.1 hatchling==1.33.0 \
-        pandas-stubs==3.1.2.261202 ruff==0.17.8
+    "$TOOLS/python/bin/pip" install -q -r tests/python/requirements.txt build==1.6.1 hatchling==1.33.0 ruff==0.17.8
     PATH=$TOOLS/python/bin:$PATH
 
     (cd examples/node && npm install --silent --no-audit --no-fund)

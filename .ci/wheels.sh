@@ -34,11 +34,11 @@ rm -rf clone
 answers oldest/bin/python
 answers newest/bin/python
 
-echo "-- the wheel's tests, and those that need no more on the oldest pandas"
+echo "-- the wheel's tests, and those that need no more on the oldest pandas and pyarrow"
 pip install --no-deps --target built "$wheel"
 PYTHONPATH=$work/built pytest -q tests/python
-oldest/bin/pip install numpy==1.23.5 pandas==2.0.3 pytest
-oldest/bin/pytest -q tests/python/test_{calls,regrets_and_streams}.py
+oldest/bin/pip install numpy==1.23.5 pandas==2.0.3 pyarrow==12.0.1 polars pytest
+oldest/bin/pytest -q tests/python/test_{arrow,calls,long_tables,regrets,streams}.py -k "not polars and not other_columns"
 
 echo "-- the same wheel on the newer Python"
 newest/bin/pip install --force-reinstall --no-deps "$wheel"

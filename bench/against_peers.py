@@ -1,4 +1,4 @@
-"""Times the Python package against vectorbt and NumPy, and prints a Markdown table."""
+"""Times the Python package against vectorbt, Numba, NumPy and pandas, and prints a Markdown table."""
 
 import statistics
 import timeit
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
+import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ import max_profit
 
 Prices = NDArray[np.float64]
 RATE = 0.005
+MARKUP = (1 + RATE) / (1 - RATE)
 
 
 def walk(*shape: int) -> Prices:
@@ -25,12 +27,11 @@ def walk(*shape: int) -> Prices:
 
 def extrema(prices: Prices) -> Any:
     """-1 at each trough and 1 at each peak, of the swings that pay for buying and selling."""
-    markup = (1 + RATE) / (1 - RATE)
-    return local_extrema_apply_nb(prices.reshape(len(prices), -1), markup - 1, 1 - 1 / markup)
+    return local_extrema_apply_nb(prices.reshape(len(prices), -1), MARKUP - 1, 1 - 1 / MARKUP)
 
 
-def positions(prices: Any) -> NDArray[np.int8]:
-    return max_profit.positions(prices, compound=True, fee_rate=RATE)
+def positions(prices: Any, by: object = None) -> NDArray[np.int8]:
+    return max_profit.positions(prices, by=by, compound=True, fee_rate=RATE)
 
 
 def check_same_labels(prices: Prices) -> None:
@@ -50,12 +51,42 @@ def one_liner(p: Prices) -> Any:
     return np.maximum(np.diff(p), 0).sum()
 
 
+def label_loop(prices: Prices) -> NDArray[np.int8]:
+    """The label loop of the C benchmark, compounding."""
+    labels, cash, units = np.empty(len(prices), np.int8), 1.0, 0.0
+    for bar, price in enumerate(prices):
+        sold, bought = units * price, cash / (price * MARKUP)
+        labels[bar] = (sold > cash) + 2 * (bought > units)
+        cash, units = max(cash, sold), max(units, bought)
+    holding = 0
+    for bar in range(len(prices) - 1, -1, -1):
+        decision, labels[bar] = labels[bar], holding
+        holding ^= decision >> holding & 1
+    return labels
+
+
+class LiveLoop:
+    """The ceiling of a live series, in plain Python."""
+
+    cash, held = 0.0, -np.inf
+
+    def push(self, price: float) -> float:
+        self.cash = max(self.cash, self.held + price * (1 - RATE))
+        self.held = max(self.held, self.cash - price * (1 + RATE))
+        return self.cash
+
+
+def must_agree(ours: Any, theirs: Any) -> None:
+    if not np.allclose(ours, theirs, rtol=1e-9, atol=0):
+        raise SystemExit("the answers differ")
+
+
 def two_digits(figure: float) -> str:
     return f"{float(f'{figure:.2g}'):.{max(0, 1 - int(f'{figure:.1e}'[4:]))}f}"
 
 
 def race(row: str, size: int, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
-    repeats = 1 + 500_000 // size
+    repeats = 1 + 500_000 // (size + 500)
     rounds = [[timeit.timeit(call, number=repeats) for call in (ours, theirs)] for _ in range(41)]
     us, them = (statistics.median(t) * 1e9 / (repeats * size) for t in zip(*rounds, strict=True))
     print(f"| {row} | {two_digits(us)} | {two_digits(them)} | {two_digits(them / us)}x |")
@@ -68,21 +99,101 @@ def race_labels(name: str, prices: Any) -> None:
     race(row, array.size, lambda: positions(prices), lambda: extrema(array))
 
 
+def race_short_labels(prices: Prices) -> None:
+    compiled: Any = numba.njit(label_loop)
+    must_agree(positions(prices), compiled(prices))
+    row = f"`positions` of {len(prices)} prices | a Numba loop"
+    race(row, len(prices), lambda: positions(prices), lambda: compiled(prices))
+
+
+def race_integers(prices: Prices) -> None:
+    ticks = pd.DataFrame((100 * prices).astype(np.int64))
+    floats = ticks.astype(np.float64)
+    must_agree(positions(ticks), positions(floats))
+    row = "`positions` of the same, as integers | the same as floats"
+    race(row, prices.size, lambda: positions(ticks), lambda: positions(floats))
+
+
+def race_long_tables(prices: Prices) -> None:
+    days = pd.bdate_range("2025-01-01", periods=len(prices), name="day")
+    symbols = pd.Index([f"S{number:04}" for number in range(prices.shape[1])], name="symbol")
+    wide = pd.DataFrame(prices, days, symbols)
+    by_asset, by_day = wide.unstack(), wide.stack()
+    must_agree(positions(by_asset, "symbol"), positions(wide).T.ravel())
+    row = "`positions` of the same as a long table, sorted by asset | the wide frame"
+    race(row, prices.size, lambda: positions(by_asset, "symbol"), lambda: positions(wide))
+    race_transform("asset", by_asset)
+    race_transform("day", by_day)
+
+
+def race_transform(order: str, prices: Any) -> None:
+    def transform() -> Any:
+        return prices.groupby("symbol").transform(lambda own: positions(own.to_numpy(copy=True)))
+
+    must_agree(positions(prices, "symbol"), transform())
+    row = f"`positions` of a long table, sorted by {order} | `groupby().transform()`"
+    race(row, len(prices), lambda: positions(prices, "symbol"), transform)
+
+
 def race_profit(prices: Prices) -> None:
-    if not np.isclose(max_profit.profit(prices), one_liner(prices), rtol=1e-9):
-        raise SystemExit("the profits differ")
+    must_agree(max_profit.profit(prices), one_liner(prices))
     row = f"`profit` of {len(prices):,} prices | NumPy"
     race(row, len(prices), lambda: max_profit.profit(prices), lambda: one_liner(prices))
 
 
+def race_regret(prices: Prices) -> None:
+    held = np.append(prices[10:-1] > prices[:-11], [False] * 11).astype(np.float64)
+
+    def regret() -> Any:
+        return max_profit.regret(prices, held, fee_rate=0.0001)
+
+    def looked_up() -> Any:
+        after = held.astype(np.intp) + 1
+        table = max_profit.regrets(prices, fee_rate=0.0001)
+        return table[np.arange(len(prices)), np.roll(after, 1), after]
+
+    must_agree(regret(), looked_up())
+    race(
+        f"`regret` of {len(prices):,} prices | a look-up in `regrets`",
+        len(prices),
+        regret,
+        looked_up,
+    )
+
+
+def race_stream(prices: Prices) -> None:
+    floats = prices.tolist()
+
+    def pushed() -> list[float]:
+        stream, profits = max_profit.Stream(fee_rate=RATE), []
+        for price in floats:
+            stream.push(price)
+            profits.append(stream.profit)
+        return profits
+
+    def looped() -> list[float]:
+        return list(map(LiveLoop().push, floats))
+
+    must_agree(pushed(), looped())
+    race("`push` of one float, then `profit` | a Python loop", len(floats), pushed, looped)
+
+
 def main() -> None:
-    print(f"NumPy {version('numpy')}, vectorbt {version('vectorbt')}. Times are ns per price.\n")
+    peers = ", ".join(
+        f"{name} {version(name)}" for name in ("numpy", "pandas", "numba", "vectorbt")
+    )
+    print(f"{peers}. Times are ns per price.\n")
     print("| call | baseline | our time | its time | speed |\n| --- | --- | --: | --: | --: |")
     race_labels("1,000,000 prices", walk(1_000_000))
+    race_short_labels(walk(64))
     race_labels("252 bars by 3,000 assets, an array", walk(252, 3_000))
     race_labels("the same, a DataFrame", pd.DataFrame(walk(252, 3_000)))
+    race_integers(walk(252, 3_000))
+    race_long_tables(walk(252, 3_000))
     race_profit(walk(1_000))
     race_profit(walk(1_000_000))
+    race_regret(walk(1_000_000))
+    race_stream(walk(20_000))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@
     >>> positions([7, 1, 5, 3, 6, 4], fee=2).tolist()
     [0, 1, 1, 1, 0, 0]
 
-Prices come oldest first, with one asset to a column. With `ask`, they are the bids. NaN, None,
-nulls and masked values are missing bars. Every call takes the `Rules` as keywords.
+Prices come oldest first, with one asset to a column, or in a long table whose assets `by` tells
+apart. With `ask`, they are the bids. NaN, None, nulls and masked values are missing bars. Every
+call takes the `Rules` as keywords.
 """
 
 from ._calls import labels, positions, profit, regret, regrets, trades
-from ._library import TRADE, MaxProfitError, Rules
+from ._library import TRADE, MaxProfitError
+from ._rules import Rules
 from ._stream import Stream
 
 __all__ = [

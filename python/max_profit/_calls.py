@@ -1,96 +1,146 @@
-"""The calls on a whole series."""
+"""The calls on a whole series.
 
-from typing import Any, Unpack
+The keywords are typed as `object`, since a plain dict of rules may be unpacked into any of them.
+"""
+
+from ctypes import byref, c_double, c_size_t
+from typing import Any, TypeGuard
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from . import _library as c
 from . import _regret, _solve
-from ._library import Rules, c_rules
+from ._arrays import Array
 from ._market import Market
-from ._stream import settled_bars
+from ._rules import Terms, flag, terms
 from ._table import Table
 
+_DOUBLE = np.dtype(np.float64)
+_UNSETTLED = {
+    c.UNSUPPORTED_RULES: "settled=True takes no trade limit and no gap: leave out max_trades and min_gap, or settled",
+    c.CONFLICTING_RULES: "settled=True takes no shorts when compounding: leave out one of the three",
+}
 
-def profit(prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]) -> Any:
+
+def profit(prices: object, *, ask: object = None, by: object = None, **rules: object) -> Any:
     """The most that the prices could have earned.
 
-    It is a number for one series, an array for a 2-D array, and a Series for a DataFrame.
-    Integer prices give an exact int, unless missing bars or the rules need floats.
+    It is a number for one series, an array for a 2-D array, and a Series for a DataFrame. With
+    `by`, the name of an index level or a key for each row, it is a Series for pandas and
+    otherwise a dict. Integer prices give an exact int, unless missing bars or the rules need floats.
     """
-    market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
-    return market.table.by_column(_solve.profits(market))
+    read = terms(rules)
+    if _is_ready(prices, ask, by, read):
+        total, bars = c_double(), c_size_t(len(prices))
+        if not c.function("f64")(c.start_of(prices), bars, byref(read.shared), byref(total)):
+            return total.value
+    market = Market(Table(prices, "prices"), ask, by, read, ticks=True)
+    return market.layout.by_asset(_solve.profits(market))
 
 
-def trades(
-    prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]
-) -> NDArray[np.void]:
+def trades(prices: object, *, ask: object = None, **rules: object) -> NDArray[np.void]:
     """The trades that earn one asset's profit, with fields entry, exit and side (1 or -1).
 
     Bars are numbered by position, whatever the index is.
     """
-    market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
+    market = Market(Table(prices, "prices"), ask, None, terms(rules), ticks=True)
     market.need_one_asset("trades")
-    return _solve.trades(market, 0)
+    return _solve.trades(market)
 
 
 def positions(
-    prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]
+    prices: object, *, ask: object = None, by: object = None, **rules: object
 ) -> NDArray[np.int8]:
     """What is held from each bar to the next: 1, 0 or -1, in an array shaped as the prices."""
-    market = Market(Table(prices, "prices"), ask, c_rules(rules), ticks=True)
-    return market.table.shaped(_solve.positions(market))
+    read = terms(rules)
+    if _is_ready(prices, ask, by, read):
+        held, start, bars = (
+            np.empty(len(prices), np.int8),
+            c.start_of(prices),
+            c_size_t(len(prices)),
+        )
+        if not c.function("labels")(start, start, bars, byref(read.shared), c.start_of(held)):
+            return held
+    market = Market(Table(prices, "prices"), ask, by, read)
+    return market.table.shaped(market.layout.in_rows(_solve.positions(market)))
 
 
 def labels(
-    prices: ArrayLike,
+    prices: object,
     *,
-    ask: ArrayLike | None = None,
-    settled: bool = False,
-    **rules: Unpack[Rules],
+    ask: object = None,
+    by: object = None,
+    settled: object = False,
+    **rules: object,
 ) -> Any:
     """`positions` for training: floats, and pandas for pandas.
 
     Bars before an asset's first price and after its last are NaN. With `settled`, so are
-    those that later prices could change; that takes no `max_trades` and no `min_gap`.
+    those that later prices could change; that takes the rules that a `Stream` does.
 
     >>> labels([None, 7, 1, 5, 3, 6], fee=1, settled=True).tolist()
     [nan, 0.0, 1.0, 0.0, 1.0, nan]
     """
-    table = Table(prices, "prices")
-    market = Market(table, ask, c_rules(rules), ticks=not settled)
-    known = market.priced_bars()
-    if settled:
-        known &= np.arange(table.bars) < np.reshape(settled_bars(market), (-1, 1))
-    return market.table.labelled(np.where(known, _solve.positions(market), np.float64("nan")))
+    market = Market(Table(prices, "prices"), ask, by, terms(rules))
+    layout, held = market.layout, _solve.positions(market).astype(np.float64)
+    starts, ends = layout.bounds[:-1], layout.bounds[1:]
+    if (unpriced := np.isnan(market.bid)).any():
+        starts, ends = layout.span(~(unpriced & np.isnan(market.ask)))
+    if flag("settled", settled):
+        ends = np.minimum(ends, layout.bounds[:-1] + _settled_bars(market))
+    held[~layout.between(starts, ends)] = np.nan
+    return market.table.labelled(layout.in_rows(held))
 
 
-def regrets(
-    prices: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]
-) -> NDArray[np.float64]:
+def regrets(prices: object, *, ask: object = None, **rules: object) -> NDArray[np.float64]:
     """What each move on one asset gives up against the best, with perfect play afterwards.
 
     `table[bar, before + 1, after + 1]` is the move between two positions, and is infinite if
-    that cannot be made. It takes no `max_trades` and no `min_gap`.
+    that cannot be made. It takes the rules that a `Stream` does.
     """
-    market = Market(Table(prices, "prices"), ask, c_rules(rules))
+    market = Market(Table(prices, "prices"), ask, None, terms(rules))
     market.need_one_asset("regrets")
-    return _solve.regrets(market, 0)
+    return _solve.regrets(market)
 
 
 def regret(
-    prices: ArrayLike, positions: ArrayLike, *, ask: ArrayLike | None = None, **rules: Unpack[Rules]
+    prices: object, positions: object, *, ask: object = None, by: object = None, **rules: object
 ) -> Any:
     """What a strategy gave up on each bar. It adds up to the profit less what the strategy earned.
 
-    `positions` is what it held from each bar to the next: 1, 0 or -1, or booleans. They may be
-    missing before its first. One still open at the end is closed on the last bar that allows it.
-    The result is shaped as the prices, and is pandas for pandas.
+    `positions` is what it held from each bar to the next: from -1 to 1, whole when compounding,
+    or booleans. They may be missing before its first. One still open at the end is closed on the
+    last bar that allows it. The result is shaped as the prices, and is pandas for pandas. One
+    series of prices may have many columns of positions, and then gets a column for each.
 
     >>> regret([7, 1, 5, 3, 6, 4], [1, 1, 1, 1, 1, 1], fee=1).tolist()
     [6.0, 0.0, 1.0, 0.0, 2.0, 0.0]
     """
     table, strategy = Table(prices, "prices"), Table(positions, "positions", booleans=True)
-    table.check_match(strategy)
-    market = Market(table.with_labels_of(strategy), ask, c_rules(rules))
-    return market.table.labelled(_regret.along(market, strategy))
+    are_many = len(table.columns) == 1 != len(strategy.columns)
+    table.check_match(strategy, any_columns=are_many)
+    table = table.with_labels_of(strategy)
+    market = Market(table, ask, by, terms(rules), strategies=strategy if are_many else None)
+    result = strategy.with_labels_of(market.table) if are_many else market.table
+    return result.labelled(market.layout.in_rows(_regret.along(market, strategy, result)))
+
+
+def _is_ready(prices: object, ask: object, by: object, read: Terms) -> TypeGuard[Array]:
+    """Whether the library can take a call as it is. A refusal still goes the long way, to be named."""
+    return (
+        type(prices) is np.ndarray
+        and prices.dtype is _DOUBLE
+        and prices.ndim == 1
+        and prices.flags.carray
+        and ask is None
+        and by is None
+        and not read.fees
+    )
+
+
+def _settled_bars(market: Market) -> Array:
+    try:
+        return _solve.settled_bars(market)
+    except c.MaxProfitError as error:
+        raise c.refusal(error.status, cause=_UNSETTLED.get(error.status, str(error))) from None

@@ -1,48 +1,86 @@
-"""Checks that a pandas index of dates runs oldest first."""
+"""Finds out what the labels of a pandas index are, and reads those that are dates."""
 
+import re
 import sys
-import warnings
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-_DATES = ("date", "datetime", "datetime64", "period", "timedelta", "timedelta64")
+import numpy as np
+
+from ._arrays import Array
+
+# A number from this up may be a date such as 20240104 or an epoch time, and is no row number.
+_EARLIEST = 19000101
+
+# Text is slow to parse, so at most this many distinct labels are. Every row that has one counts.
+_SAMPLE = 256
+
+# The parser would take many a ticker for a date, such as MAR or 7203.
+_DATE_LIKE = re.compile(
+    r"(?<!\d)(19|20)\d\d(\d\d)*(?!\d)|\d[-/.:]\d|\d\W*[a-z]{3}|[a-z]{3}\W+\d", re.IGNORECASE
+)
+_DAY_AND_MONTH = re.compile(r"^\s*(\d\d?)([-/.])(\d\d?)(?=\2)")
+
+# A time is of the day, or elapsed. A stamp is a number that may be a date.
+Kind = Literal["date", "time", "stamp", "text", "other"]
 
 
-def check_order(index: Any) -> None:
-    """Refuses dates that run newest first, and warns of others that are out of order."""
-    for level in range(index.nlevels):
-        labels = index.get_level_values(level)
-        if readings := _as_dates(labels):
-            break
+class Level(NamedTuple):
+    """One level of an index."""
+
+    name: object  # its position, if it has none
+    kind: Kind
+    # Each way to read the labels as times, with NaT where unknown: text may have its day or its month first.
+    readings: list[Array]
+    codes: Array | None  # the label of each row, or -1; None if there is a label for each row
+    is_text: bool
+
+
+def levels(index: Any) -> list[Level]:
+    if index.nlevels > 1:
+        parts = list(zip(index.levels, index.codes, strict=True))
+    elif isinstance(index.dtype, np.dtype) and index.dtype != object or hasattr(index, "tz"):
+        parts = [(index, None)]
     else:
-        return
-    if any(dates.is_monotonic_increasing for dates in readings):
-        return
-    fix = "call sort_index() first"
-    if labels.inferred_type == "string":
-        fix = "parse the index with pandas.to_datetime(), then call sort_index()"
-    if any(dates.is_monotonic_decreasing for dates in readings):
-        raise ValueError(f"the dates run newest first, but prices must come oldest first: {fix}")
-    warnings.warn(f"the dates are out of order, and are read as they stand: {fix}", stacklevel=4)
+        parts = [index.factorize()[::-1]]
+    found = []
+    for at, (name, (labels, codes)) in enumerate(zip(index.names, parts, strict=True)):
+        if labels.dtype.name == "category":
+            labels = labels.astype(labels.categories.dtype)
+        is_text = labels.inferred_type == "string"
+        kind, readings = _read_text(labels) if is_text else _read(labels)
+        found.append(Level(at if name is None else name, kind, readings, codes, is_text))
+    return found
 
 
-def _as_dates(labels: Any) -> list[Any]:
-    """Each way to read all the labels as dates. Text may have its day or its month first."""
+def _read(labels: Any) -> tuple[Kind, list[Array]]:
+    pandas = sys.modules["pandas"]
     if labels.dtype.kind in "fiu":
-        return []
-    labels = labels.dropna() if labels.hasnans else labels
-    if labels.dtype == "category":
-        labels = labels.astype(labels.categories.dtype)
-    if labels.dtype.kind in "mM" or labels.inferred_type in _DATES:
-        return [labels]
-    if labels.inferred_type != "string":
-        return []
-    iso = _parsed(labels, format="ISO8601")
-    return iso or _parsed(labels, dayfirst=False) + _parsed(labels, dayfirst=True)
+        is_stamp = len(labels) > 0 and labels.min() >= _EARLIEST
+        return ("stamp", [np.asarray(labels)]) if is_stamp else ("other", [])
+    if isinstance(labels, pandas.DatetimeIndex):
+        return "date", [np.asarray(labels.tz_convert(None) if labels.tz else labels)]
+    if labels.inferred_type == "period":
+        return "date", [pandas.PeriodIndex(labels).to_timestamp().to_numpy()]
+    if labels.dtype.kind == "m" or labels.inferred_type in ("timedelta", "timedelta64"):
+        return "time", [pandas.TimedeltaIndex(labels).to_numpy()]
+    if labels.dtype.kind == "M" or labels.inferred_type in ("date", "datetime", "datetime64"):
+        return "date", [_parsed(labels.astype(object))]
+    return "other", []
 
 
-def _parsed(texts: Any, **options: object) -> list[Any]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return [sys.modules["pandas"].to_datetime(texts, utc=True, **options).dropna()]
-    except ValueError:
-        return []
+def _read_text(labels: Any) -> tuple[Kind, list[Array]]:
+    sample = np.linspace(0, len(labels) - 1, min(len(labels), _SAMPLE)).round().astype(int)
+    texts = [text if _DATE_LIKE.search(text) else "" for text in labels[sample]]
+    if not any(texts):
+        return "text", []
+    parsed = _parsed(texts + [_DAY_AND_MONTH.sub(r"\3\2\1", text) for text in texts]).reshape(2, -1)
+    if 2 * np.count_nonzero(~np.isnat(parsed[0])) <= sum(map(bool, labels[sample])):
+        return "text", []
+    readings = np.full((2, len(labels)), "NaT", parsed.dtype)
+    readings[:, sample] = parsed
+    return "time" if re.match(r"\s*\d\d?:", max(texts)) else "date", list(readings)
+
+
+def _parsed(labels: Any) -> Array:
+    dates = sys.modules["pandas"].to_datetime(labels, errors="coerce", format="mixed", utc=True)
+    return np.asarray(dates.tz_convert(None))

@@ -9,9 +9,12 @@ from ._market import Market
 def refusal(market: Market, status: int, asset: int) -> c.MaxProfitError:
     bid, ask = market.bid, market.ask
     if status == c.INFINITE_PRICE:
-        return c.refusal(status, market.table.first(np.isinf(bid) | np.isinf(ask)))
-    if status == c.NON_POSITIVE_PRICE:
-        return c.refusal(status, market.table.first((bid <= 0) | (ask <= 0)))
-    if status == c.CROSSED_QUOTE:
-        return c.refusal(status, market.table.first(bid > ask))
-    return c.refusal(status, market.table.place(asset) if status == c.OVERFLOW else "")
+        faults = np.isinf(bid) | np.isinf(ask)
+    elif status == c.NON_POSITIVE_PRICE:
+        faults = (bid <= 0) | (ask <= 0)
+    elif status == c.CROSSED_QUOTE:
+        faults = bid > ask
+    else:
+        is_own = status == c.OVERFLOW or len(market.rules) == len(market.layout) > 1
+        return c.refusal(status, market.layout.place(asset) if is_own else "")
+    return c.refusal(status, market.layout.first(faults, market.table))

@@ -2,33 +2,23 @@
 
 import ctypes
 import functools
-import itertools
-import operator
 import os
 import sys
 from collections.abc import Callable
 from ctypes import c_double, c_int32, c_size_t, c_uint64, c_void_p
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
 
 INFINITE_PRICE, NON_POSITIVE_PRICE, OVERFLOW, CROSSED_QUOTE = 10, 11, 12, 17
+CONFLICTING_RULES, UNSUPPORTED_RULES, BAD_POSITION = 9, 18, 20
 ALLOW_SHORT, COMPOUND = 1, 2
-_SIZE_MAX = 2 * sys.maxsize + 1
-_BUFFER = ctypes.c_char * 0
+UNLIMITED = 2 * sys.maxsize + 1
 
-
-class Rules(TypedDict, total=False):
-    """The keyword arguments of every call. The default is no limits and no costs."""
-
-    max_trades: int | None  # round trips; None is any number
-    min_gap: int  # bars from an exit to the next entry; 2 is a one-day cooldown
-    fee: float  # per round trip, in price units
-    fee_rate: float  # per side, as a share of |price|
-    allow_short: bool
-    compound: bool  # reinvest everything; the profit is the log of the final multiple
+# The start of a contiguous, writable array.
+start_of: Callable[[Any], object] = (ctypes.c_char * 0).from_buffer
 
 
 class MaxProfitError(ValueError):
@@ -61,48 +51,23 @@ class CStream(ctypes.Structure):
     _fields_ = (("opaque", c_uint64 * 32),)
 
 
-_NO_RULES = CRules(ctypes.sizeof(CRules), _SIZE_MAX)
-
-
-def c_rules(rules: Rules) -> CRules:
-    if not rules:
-        return _NO_RULES
-    if unknown := rules.keys() - Rules.__optional_keys__:
-        raise TypeError(f"unknown rules {sorted(unknown)}: use {sorted(Rules.__optional_keys__)}")
-    limit = rules.get("max_trades")
-    return CRules(
-        ctypes.sizeof(CRules),
-        _size("max_trades", _SIZE_MAX if limit is None else limit),
-        _size("min_gap", rules.get("min_gap", 0)),
-        rules.get("fee", 0),
-        rules.get("fee_rate", 0),
-        ALLOW_SHORT * bool(rules.get("allow_short")) + COMPOUND * bool(rules.get("compound")),
-    )
-
-
-def _size(name: str, value: int) -> int:
-    if operator.index(value) < 0:
-        raise ValueError(f"{name} must be 0 or more, not {value}")
-    return min(operator.index(value), _SIZE_MAX)
-
-
-def refusal(status: int, place: str = "") -> MaxProfitError:
-    error = MaxProfitError(place + _library().max_profit_status_message(status).decode())
+def refusal(status: int, place: str = "", cause: str = "") -> MaxProfitError:
+    """The `cause` is the library's own message by default."""
+    error = MaxProfitError(place + (cause or _library().max_profit_status_message(status).decode()))
     error.status = status
     return error
 
 
 def pointer(array: Any) -> object:
     """The start of a contiguous array. A writable buffer gives it in a third of NumPy's time."""
-    return _BUFFER.from_buffer(array) if array.flags.writeable else c_void_p(array.ctypes.data)
+    return start_of(array) if array.flags.writeable else c_void_p(array.ctypes.data)
 
 
-def rows(array: Any) -> list[object]:
-    """The start of each row, in the form that ctypes passes fastest."""
-    if len(array) == 1:
+def pointers(array: Any, starts: Any) -> list[object]:
+    """Some items of a contiguous array, from the first on, in the form that ctypes passes fastest."""
+    if len(starts) == 1:
         return [pointer(array)]
-    starts = itertools.count(array.ctypes.data, array.strides[0])
-    return list(map(c_void_p.from_param, itertools.islice(starts, len(array))))
+    return list(map(c_void_p.from_param, (starts * array.itemsize + array.ctypes.data).tolist()))
 
 
 @functools.cache

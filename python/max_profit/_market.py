@@ -1,80 +1,57 @@
-"""Brings prices into the form that the library takes."""
+"""Reads the prices of any call, checks their table, and brings them into the library's form."""
 
 import numpy as np
 
-from . import _integers
-from . import _library as c
-from ._dates import check_order
-from ._table import Array, Table
-
-Columns = Array | list[Array]
+from . import _index, _integers
+from ._arrays import Array
+from ._groups import Groups
+from ._layout import Layout
+from ._rules import Terms
+from ._table import Columns, Table
 
 
 class Market:
-    """`bid` and `ask` have a contiguous row for each asset, and may be the same array.
+    """`bid` and `ask` are lines, and may be the same one. `rules` has a set for each asset, or one.
 
-    They are doubles, or uint32 if the caller can take `ticks` and those are exact. `movable`
-    lets integers be counted from their lowest, where that changes no answer.
+    The prices are doubles, or uint32 if the caller can take `ticks` and those are exact. With
+    many `strategies` on one series, fees may have a value for each of those instead.
     """
 
     is_whole = False  # whether the profits are exact integers
 
     def __init__(
-        self, table: Table, ask: object, rules: c.CRules, ticks: bool = False, movable: bool = True
+        self,
+        table: Table,
+        ask: object,
+        by: object,
+        terms: Terms,
+        *,
+        ticks: bool = False,
+        is_push: bool = False,
+        strategies: Table | None = None,
     ) -> None:
-        sides = [table.columns]
-        if ask is not None:
-            quoted = Table(ask, "ask", table.first_bar)
-            table.check_match(quoted)
-            table = table.with_labels_of(quoted)
-            sides.append(quoted.columns)
-        if table.index is not None:
-            check_order(table.index)
-        self.table, self.rules = table, rules
-        dtype: type = np.float64
-        if not all(map(_are_floats, sides)):
-            sides, dtype = self._fit_integers(sides, ticks, movable)
-        rows = [_rows(side, dtype, table.bars) for side in sides]
-        self.bid, self.ask = rows[0], rows[-1]
-
-    def _fit_integers(
-        self, sides: list[Columns], ticks: bool, movable: bool
-    ) -> tuple[list[Columns], type]:
-        movable &= not (self.rules.fee_rate or self.rules.flags & c.COMPOUND)
-        assets = enumerate(zip(*sides, strict=True))
-        fitted = [_integers.fit(self.table, at, own, movable) for at, own in assets]
-        sides = [[own[at] for own in fitted] for at in range(len(sides))]
-        whole_prices = all(map(_integers.are_whole, sides))
-        self.is_whole = movable and self.rules.fee.is_integer() and whole_prices
-        are_ticks = len(sides) == 1 and all(column.dtype == np.uint32 for column in sides[0])
-        return sides, np.uint32 if ticks and self.is_whole and are_ticks else np.float64
+        self.table, sides = _quotes(table, ask)
+        self.layout = Layout(self.table) if by is None else Groups(self.table, by)
+        self.period = _index.check(self.layout, is_push)
+        self.rules = terms.for_each(
+            Layout(strategies) if strategies and by is None else self.layout
+        )
+        if all(isinstance(side, np.ndarray) and side.dtype.kind == "f" for side in sides):
+            lines = [self.layout.line(side, np.float64) for side in sides]
+        else:
+            lines, self.is_whole = _integers.fit(self.layout, sides, self.rules, ticks, is_push)
+        self.bid: Array = lines[0]
+        self.ask: Array = lines[-1]
 
     def need_one_asset(self, call: str) -> None:
-        if len(self.bid) != 1:
-            raise ValueError(f"{call} takes one dimension or one column, not {len(self.bid)}")
-
-    def priced_bars(self) -> Array:
-        """By asset and bar, whether it lies from the asset's first price to its last."""
-        priced = ~(np.isnan(self.bid) & np.isnan(self.ask))
-        return since_first(priced) & until_last(priced)
+        if len(self.layout) != 1:
+            raise ValueError(f"{call} takes one dimension or one column, not {len(self.layout)}")
 
 
-def since_first(marks: Array) -> Array:
-    return np.logical_or.accumulate(marks, axis=1)
-
-
-def until_last(marks: Array) -> Array:
-    return since_first(marks[:, ::-1])[:, ::-1]
-
-
-def _are_floats(columns: Columns) -> bool:
-    return not isinstance(columns, list) and columns.dtype.kind == "f"
-
-
-def _rows(columns: Columns, dtype: type, bars: int) -> Array:
-    """One aligned, contiguous array. What is that already is not copied."""
-    if isinstance(columns, list):
-        joined = columns[0] if len(columns) == 1 else np.array(columns, dtype)
-        columns = joined.reshape(len(columns), bars)
-    rows: Array = np.ascontiguousarray(columns, dtype)
-    return rows if rows.flags.aligned else rows.copy()
+def _quotes(table: Table, ask: object) -> tuple[Table, list[Columns]]:
+    """The bid and any ask, and a table with the labels of either."""
+    if ask is None:
+        return table, [table.columns]
+    quoted = Table(ask, "ask", table.first_bar)
+    table.check_match(quoted)
+    return table.with_labels_of(quoted), [table.columns, quoted.columns]

@@ -1,48 +1,101 @@
-"""Looks a strategy's moves up in the table of regrets."""
+"""Checks a strategy's positions, closes those that it leaves open, and has them graded."""
 
 import numpy as np
 
+from . import _library as c
 from . import _solve
-from ._library import ALLOW_SHORT
-from ._market import Market, since_first, until_last
-from ._table import Array, Table
+from ._arrays import Array
+from ._market import Market
+from ._table import Table
+
+_WHOLE = (
+    "compounding stakes everything, so a position must be -1, 0 or 1: pass np.sign(positions), "
+    "or leave out compound to grade fractions of a unit"
+)
+_UNIT = (
+    "a position must be from -1 to 1: divide sizes in shares by the largest, "
+    "or pass np.sign(positions)"
+)
 
 
-def along(market: Market, strategy: Table) -> Array:
-    """What each move gave up, by asset and bar."""
-    held, given_up = _held(market, strategy), np.empty(market.bid.shape)
-    bars = np.arange(strategy.bars)
-    for asset, after in enumerate(held):
-        # The last bar is flat, so rolling makes the first start flat.
-        given_up[asset] = _solve.regrets(market, asset)[bars, np.roll(after, 1) + 1, after + 1]
-    bought = np.diff(held, prepend=0)
-    unpriced = (bought > 0) & np.isnan(market.ask) | (bought < 0) & np.isnan(market.bid)
-    _refuse(
-        market, unpriced, "the position changes with no price to deal at: hold it over this bar"
+def along(market: Market, strategy: Table, places: Table) -> Array:
+    """What each move gave up, in a line for each strategy. Faults are named as in `places`."""
+    layout = market.layout
+    count = len(strategy.columns) if len(market.table.columns) == 1 else 1
+    held = layout.line(strategy.columns, np.float64).reshape(count, len(market.bid)).copy()
+    if not held.size:
+        return _solve.grades(market, held)
+
+    def refuse(faults: Array, cause: str) -> None:
+        if faults.any():
+            raise ValueError(layout.first(faults, places) + cause)
+
+    starts, flags = layout.bounds[:-1], market.rules[0].flags
+    last_bids, last_asks = _last_quotes(market)
+    if np.isnan(lowest := held.min()):
+        for line in held:
+            missing = np.isnan(line)
+            known = layout.between(layout.span(~missing)[0], np.maximum(last_bids, last_asks))
+            line[missing & ~known] = 0
+        refuse(np.isnan(held), "the position is missing: use fillna(0) or ffill()")
+        lowest = held.min()
+    if flags & c.COMPOUND:
+        refuse((held != 0) & (held != 1) & (held != -1), _WHOLE)
+    elif lowest < -1 or held.max() > 1:
+        refuse(np.abs(held) > 1, _UNIT)
+    if lowest < 0 and not flags & c.ALLOW_SHORT:
+        refuse(held < 0, "the position is short, but allow_short is off")
+
+    # Each side is closed at the latest on the last bar that has the price to close it.
+    for lasts, is_side in [(last_bids, np.greater), (last_asks, np.less)]:
+        late = np.flatnonzero(layout.between(np.maximum(lasts, starts), layout.bounds[1:]))
+        held[:, late] *= ~is_side(held[:, late], 0)
+
+    lost = _solve.grades(market, held)
+    if np.isnan(market.bid.min()) or (market.ask is not market.bid and np.isnan(market.ask.min())):
+        # Every asset ends flat, so the next starts flat.
+        bought = np.diff(held, prepend=0)
+        unpriced = (bought > 0) & np.isnan(market.ask) | (bought < 0) & np.isnan(market.bid)
+        refuse(unpriced, "the position changes with no price to deal at: hold it over this bar")
+    return lost
+
+
+def _last_quotes(market: Market) -> tuple[Array, Array]:
+    """For each asset, the last bar with a real bid and the last with a real ask."""
+    layout, bid, ask = market.layout, market.bid, market.ask
+    lasts = layout.bounds[1:] - 1
+    with np.errstate(all="ignore"):
+        if np.all(ask[lasts] - bid[lasts] < np.minimum(abs(bid[lasts]), abs(ask[lasts])) / 2):
+            return lasts, lasts
+        no_bid, no_ask = _marks(market) if ask is not bid else (np.False_, np.False_)
+    return (
+        layout.span(~(np.isnan(bid) | no_bid))[1] - 1,
+        layout.span(~(np.isnan(ask) | no_ask))[1] - 1,
     )
-    return given_up
 
 
-def _held(market: Market, strategy: Table) -> Array:
-    """The positions, each closed at the latest on the last bar that has the price to close it."""
-    held = np.array(strategy.columns, np.float64).reshape(market.bid.shape)
-    can_sell, can_buy = (_has_later_price(side) for side in (market.bid, market.ask))
-    missing = np.isnan(held)
-    held[missing & ~(since_first(~missing) & (can_sell | can_buy))] = 0
-    _refuse(market, np.isnan(held), "the position is missing: use fillna(0) or ffill()")
-    _refuse(market, ~np.isin(held, (-1, 0, 1)), "a position must be -1, 0 or 1, whatever its size")
-    if not market.rules.flags & ALLOW_SHORT:
-        _refuse(market, held < 0, "the position is short, but allow_short is off")
-    held[np.where(held > 0, ~can_sell, ~can_buy)] = 0
-    return held.astype(np.intp)
+def _marks(market: Market) -> tuple[Array, Array]:
+    """The bids and the asks that are a feed's marks for "no quote".
 
+    A mark is a bid below every ask, or an ask above every bid. But so are the real quotes of the
+    lowest and the highest bar, by a spread. So it must lie beyond the nearest price of the other
+    side by over half of that price, and by over twice the widest spread of the other bars. And
+    the other side of its own bar must not have come at least half of the way with it.
+    """
+    bid, ask, bounds = market.bid, market.ask, market.layout.bounds
 
-def _has_later_price(side: Array) -> Array:
-    later = np.zeros(side.shape, bool)
-    later[:, :-1] = until_last(~np.isnan(side[:, 1:]))
-    return later
+    def of_asset(pick: np.ufunc, line: Array) -> Array:
+        return np.repeat(
+            pick.reduceat(line, bounds[:-1].astype(np.intp)), np.diff(bounds).astype(np.intp)
+        )
 
-
-def _refuse(market: Market, faults: Array, cause: str) -> None:
-    if faults.any():
-        raise ValueError(market.table.first(faults) + cause)
+    lowest, highest = of_asset(np.fmin, ask), of_asset(np.fmax, bid)
+    below, above = lowest - bid, ask - highest
+    low, high = below > abs(lowest) / 2, above > abs(highest) / 2
+    widest = of_asset(np.fmax, np.where(low | high, 0, np.fmax(ask - bid, 0)))
+    falls, jumps = -np.diff(bid, prepend=np.nan), np.diff(ask, prepend=np.nan)
+    falls[bounds[:-1]] = jumps[bounds[:-1]] = np.nan
+    return (
+        low & (below > 2 * widest) & ~(ask - bid <= falls / 2),
+        high & (above > 2 * widest) & ~(ask - bid <= jumps / 2),
+    )

@@ -1,92 +1,116 @@
 """The library's calls on each asset of a market."""
 
-from ctypes import byref, c_double, c_size_t, c_uint64
-from itertools import repeat
+from collections.abc import Iterable
+from ctypes import byref, c_size_t
+from itertools import cycle, repeat
 from typing import Any
 
 import numpy as np
 
 from . import _library as c
+from ._arrays import EXACT, Array
 from ._faults import refusal
 from ._market import Market
-from ._table import EXACT, Array
 
 
 def profits(market: Market) -> list[Any]:
-    kind, arrays = _quotes(market)
-    total = c_uint64() if kind == "u32" else c_double()
-    function, bars = c.function(kind), c_size_t(market.table.bars)
-    totals: list[Any] = []
-    for quotes in zip(*map(c.rows, arrays)):
-        if status := function(*quotes, bars, byref(market.rules), byref(total)):
-            raise refusal(market, status, len(totals))
-        totals.append(total.value)
+    kind, sides = _kind(market)
+    totals = np.empty(len(market.layout), np.uint64 if kind == "u32" else np.float64)
+    outputs = c.pointers(totals, np.arange(len(totals), dtype=np.int64))
+    _call(market, kind, *_quotes(market)[:sides], _lengths(market), _rules(market), outputs)
+    found: list[Any] = totals.tolist()
     if market.is_whole and kind != "u32":
-        return [int(t) if t < EXACT else _replay(market, at) for at, t in enumerate(totals)]
-    return totals
+        return [int(t) if t < EXACT else _replay(market, at) for at, t in enumerate(found)]
+    return found
 
 
 def _replay(market: Market, asset: int) -> int:
     """A whole profit that a double would round, from its trades."""
-    bid, ask, total = market.bid[asset], market.ask[asset], 0
+    start, fee, total = market.layout.bounds[asset], _own_rules(market, asset).fee, 0
+    bid, ask = market.bid[start:], market.ask[start:]
     for entry, end, side in trades(market, asset).tolist():
         gain = bid[end] - ask[entry] if side > 0 else bid[entry] - ask[end]
-        total += int(gain) - int(market.rules.fee)
+        total += int(gain) - int(fee)
     return total
 
 
-def trades(market: Market, asset: int) -> Array:
-    kind, arrays = _quotes(market)
-    quotes = [c.pointer(side[asset]) for side in arrays]
-    slots, found = np.empty(min(market.table.bars, market.rules.max_trades), c.TRADE), c_size_t()
+def trades(market: Market, asset: int = 0) -> Array:
+    (kind, sides), own = _kind(market), _own_rules(market, asset)
+    start, end = market.layout.bounds[asset : asset + 2].tolist()
+    prices = [c.pointer(line[start:end]) for line in (market.bid, market.ask)[:sides]]
+    slots, found = np.empty(min(end - start, own.max_trades), c.TRADE), c_size_t()
     output = c.pointer(slots), c_size_t(len(slots)), byref(found)
-    call(market, f"trades_{kind}", asset, *quotes, *_bars_and_rules(market), *output)
+    if status := c.function(f"trades_{kind}")(*prices, c_size_t(end - start), byref(own), *output):
+        raise refusal(market, status, asset)
     return slots[: found.value].copy()
 
 
 def positions(market: Market) -> Array:
-    held = np.empty(market.bid.shape, np.int8)
-    bars, rules = _bars_and_rules(market)
-    if market.bid.dtype == np.uint32:
-        for asset, row in enumerate(held):
-            made = trades(market, asset)
-            listed = c.pointer(made), c_size_t(len(made))
-            call(market, "positions", asset, *listed, c.pointer(row), bars)
-        return held
-    # On short columns a loop in Python would cost as much as the library.
-    bids = c.rows(market.bid)
-    asks = bids if market.ask is market.bid else c.rows(market.ask)
-    statuses = list(
-        map(c.function("labels"), bids, asks, repeat(bars), repeat(rules), c.rows(held))
-    )
-    if status := next(filter(None, statuses), 0):
-        raise refusal(market, status, statuses.index(status))
+    held = np.empty(len(market.bid), np.int8)
+    outputs = c.pointers(held, market.layout.bounds[:-1])
+    _call(market, "labels", *_quotes(market), _lengths(market), _rules(market), outputs)
     return held
 
 
-def regrets(market: Market, asset: int) -> Array:
-    table = np.empty((market.table.bars, 3, 3))
-    call(
-        market, "regrets", asset, *sides(market, asset), *_bars_and_rules(market), c.pointer(table)
-    )
+def regrets(market: Market) -> Array:
+    """The table of a market of one asset."""
+    table = np.empty((len(market.bid), 3, 3))
+    _call(market, "regrets", *_quotes(market), _lengths(market), _rules(market), [c.pointer(table)])
     return table
 
 
-def sides(market: Market, asset: int) -> tuple[object, object]:
-    return c.pointer(market.bid[asset]), c.pointer(market.ask[asset])
+def grades(market: Market, held: Array) -> Array:
+    """`held` has a line for each strategy, and so has the result."""
+    lost, (count, size) = np.empty(held.shape), held.shape
+    starts = (np.arange(count)[:, None] * size + market.layout.bounds[:-1]).ravel()
+    inputs = map(cycle, [*_quotes(market), _lengths(market)])
+    _call(
+        market, "grade", *inputs, _rules(market), c.pointers(held, starts), c.pointers(lost, starts)
+    )
+    return lost
 
 
-def _quotes(market: Market) -> tuple[str, list[Array]]:
-    """The kind of call that takes these prices, and the arrays that it takes."""
+def settled_bars(market: Market) -> Array:
+    """For each asset, the bars whose positions no later price can change."""
+    states, progress = (c.CStream * len(market.layout))(), (c.CProgress * len(market.layout))()
+    streams, no_trades = list(map(byref, states)), map(repeat, (None, c_size_t(0), None))
+    _call(market, "stream_init", streams, _rules(market))
+    _call(market, "stream_push", streams, *_quotes(market), _lengths(market), *no_trades)
+    _call(market, "stream_progress", streams, map(byref, progress))
+    return np.array([own.settled for own in progress], np.int64)
+
+
+def _quotes(market: Market) -> list[list[object]]:
+    """Each asset's bids, and its asks."""
+    starts = market.layout.bounds[:-1]
+    bids = c.pointers(market.bid, starts)
+    return [bids, bids if market.ask is market.bid else c.pointers(market.ask, starts)]
+
+
+def _lengths(market: Market) -> list[object]:
+    bounds = market.layout.bounds
+    sizes = (bounds[1:] - bounds[:-1]).tolist()
+    words = {size: c_size_t.from_param(size) for size in set(sizes)}
+    return list(map(words.get, sizes))
+
+
+def _rules(market: Market) -> Iterable[object]:
+    return cycle(map(byref, market.rules))
+
+
+def _own_rules(market: Market, asset: int) -> c.CRules:
+    return market.rules[asset % len(market.rules)]
+
+
+def _kind(market: Market) -> tuple[str, int]:
+    """The kind of call that takes these prices, and how many arrays it takes."""
     if market.ask is not market.bid:
-        return "bid_ask", [market.bid, market.ask]
-    return "f64" if market.bid.itemsize == 8 else "u32", [market.bid]
+        return "bid_ask", 2
+    return "f64" if market.bid.itemsize == 8 else "u32", 1
 
 
-def _bars_and_rules(market: Market) -> tuple[object, object]:
-    return c_size_t.from_param(market.table.bars), byref(market.rules)
-
-
-def call(market: Market, name: str, asset: int, *arguments: object) -> None:
-    if status := c.function(name)(*arguments):
-        raise refusal(market, status, asset)
+def _call(market: Market, name: str, *arguments: Iterable[object]) -> None:
+    """Calls the library for each asset. On short ones a loop in Python would cost as much."""
+    statuses = list(map(c.function(name), *arguments))
+    if status := next(filter(None, statuses), 0):
+        raise refusal(market, status, statuses.index(status) % len(market.layout))

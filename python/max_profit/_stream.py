@@ -1,16 +1,27 @@
 """A series that arrives in pieces."""
 
+import os
 import threading
-from ctypes import byref, c_size_t
-from typing import NoReturn, Unpack
+import weakref
+from collections.abc import Iterable
+from ctypes import byref, c_double, c_size_t
+from typing import NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from . import _index
 from . import _library as c
-from . import _solve
+from ._faults import refusal
 from ._market import Market
+from ._rules import terms
 from ._table import Table
+
+# The library's stream, and the dates of the last push that had any. A push replaces it whole.
+_State = tuple[c.CStream, _index.Period | None]
+_Pushed = tuple[_State, NDArray[np.void]]
+
+_ONE = c_size_t.from_param(1)
 
 
 class Stream:
@@ -25,36 +36,68 @@ class Stream:
 
     __module__ = "max_profit"
 
-    def __init__(self, **rules: Unpack[c.Rules]) -> None:
-        self._rules = c.c_rules(rules)
-        self._state, self._lock = _start(self._rules), threading.RLock()
+    def __init__(self, **rules: object) -> None:
+        self._terms, start = terms(rules), c.CStream()
+        for name in self._terms.fees:
+            raise TypeError(f"a Stream follows one asset, so {name} must be one number")
+        if status := c.function("stream_init")(byref(start), byref(self._terms.shared)):
+            raise c.refusal(status)
+        self._state: _State = start, None
+        self._lock = threading.RLock()
+        # Room for a push of one bar, and the library's pointers to it.
+        self._one = c_double(), c_double(), np.empty(1, c.TRADE), c_size_t()
+        bid, ask, slot, count = self._one
+        self._one_bar = byref(bid), byref(ask), _ONE, c.pointer(slot), _ONE, byref(count)
+        _STREAMS[id(self)] = self
 
-    def push(self, prices: ArrayLike, *, ask: ArrayLike | None = None) -> NDArray[np.void]:
+    def push(self, prices: object, *, ask: object = None) -> NDArray[np.void]:
         """Takes one bar or many, and returns the trades that they make final.
 
-        Bars count from the stream's start. A push that is refused changes nothing.
+        Bars count from the stream's start. A push that is refused or interrupted changes nothing.
         """
-        with self._lock:
-            table = Table(_bars(prices), "prices", self.bars)
-            market = Market(table, None if ask is None else _bars(ask), self._rules, movable=False)
-            market.need_one_asset("push")
-            slots, found, bars = np.empty(table.bars, c.TRADE), c_size_t(), c_size_t(table.bars)
-            output = c.pointer(slots), bars, byref(found)
-            _solve.call(
-                market,
-                "stream_push",
-                0,
-                byref(self._state),
-                *_solve.sides(market, 0),
-                bars,
-                *output,
-            )
-        return slots[: found.value].copy()
+        after = None
+        try:
+            with self._lock:
+                before = self._state
+                after, made = self._push_one(prices, ask) or self._push_many(prices, ask)
+                self._state = after
+            return made
+        except BaseException:
+            if self._state is after:
+                self._state = before
+            raise
+
+    def _push_one(self, bid: object, ask: object) -> _Pushed | None:
+        """A float needs no table. This leaves all else, and naming a fault, to `_push_many`."""
+        ask = bid if ask is None else ask
+        if not (isinstance(bid, float) and isinstance(ask, float)):
+            return None
+        (stream, period), (own_bid, own_ask, slot, count) = self._state, self._one
+        stream, own_bid.value, own_ask.value = c.CStream.from_buffer_copy(stream), bid, ask
+        if c.function("stream_push")(byref(stream), *self._one_bar):
+            return None
+        return (stream, period), slot.copy() if count.value else np.empty(0, c.TRADE)
+
+    def _push_many(self, prices: object, ask: object) -> _Pushed:
+        table, asks = Table(_bars(prices), "prices", self.bars), None if ask is None else _bars(ask)
+        market = Market(table, asks, None, self._terms, is_push=True)
+        market.need_one_asset("push")
+        stream, period = c.CStream.from_buffer_copy(self._state[0]), self._state[1]
+        _index.check_follows(period, market.period)
+        slots, count, bars = np.empty(table.bars, c.TRADE), c_size_t(), c_size_t(table.bars)
+        quotes, output = (
+            map(c.pointer, (market.bid, market.ask)),
+            (c.pointer(slots), bars, byref(count)),
+        )
+        if status := c.function("stream_push")(byref(stream), *quotes, bars, *output):
+            raise refusal(market, status, 0)
+        return (stream, market.period or period), slots[: count.value].copy()
 
     @property
     def profit(self) -> float:
         """The ceiling of all bars so far."""
-        return float(self._progress().profit)
+        profit: float = self._progress().profit
+        return profit
 
     @property
     def bars(self) -> int:
@@ -73,13 +116,14 @@ class Stream:
         return trade if trade["side"] else None
 
     def _progress(self) -> c.CProgress:
-        with self._lock:
-            return _progress(self._state)
+        progress = c.CProgress()
+        if status := c.function("stream_progress")(byref(self._state[0]), byref(progress)):
+            raise c.refusal(status)
+        return progress
 
     def __deepcopy__(self, memo: object = None) -> "Stream":
         twin = Stream()
-        with self._lock:
-            twin._rules, twin._state = self._rules, c.CStream.from_buffer_copy(self._state)
+        twin._terms, twin._state = self._terms, self._state
         return twin
 
     __copy__ = __deepcopy__
@@ -88,40 +132,25 @@ class Stream:
         raise TypeError("a Stream's bytes are not a storage format: keep its prices instead")
 
 
-def settled_bars(market: Market) -> list[int]:
-    """For each asset, the bars whose positions no later price can change."""
-    settled, bars = [], c_size_t(market.table.bars)
-    for asset in range(len(market.bid)):
-        state, no_trades = _start(market.rules), (None, c_size_t(0), None)
-        _solve.call(
-            market,
-            "stream_push",
-            asset,
-            byref(state),
-            *_solve.sides(market, asset),
-            bars,
-            *no_trades,
-        )
-        settled.append(_progress(state).settled)
-    return settled
-
-
-def _start(rules: c.CRules) -> c.CStream:
-    state = c.CStream()
-    if status := c.function("stream_init")(byref(state), byref(rules)):
-        raise c.refusal(status)
-    return state
-
-
-def _progress(state: c.CStream) -> c.CProgress:
-    progress = c.CProgress()
-    if status := c.function("stream_progress")(byref(state), byref(progress)):
-        raise c.refusal(status)
-    return progress
-
-
 def _bars(prices: object) -> object:
     """A single price is one bar."""
     if isinstance(prices, np.ndarray):
         return np.atleast_1d(prices)
-    return prices if hasattr(prices, "__len__") else [prices]
+    return (
+        prices
+        if isinstance(prices, Iterable) or hasattr(prices, "__len__") or hasattr(prices, "collect")
+        else [prices]
+    )
+
+
+_STREAMS: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
+
+
+def _unlock_all() -> None:
+    """A forked child lacks the threads that were pushing, and their pushes have not happened."""
+    for stream in _STREAMS.values():
+        stream._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_all)

@@ -2,18 +2,16 @@
 
 import copy
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from ._arrays import EXACT, Array, as_array, is_absent
 
-# Below this, every integer is a double.
-EXACT = 2**53
+Columns = Array | list[Array]
 
 
 class Table:
@@ -23,7 +21,7 @@ class Table:
     Python integers and NaN. It is itself an array if the input was one block of numbers.
     """
 
-    columns: Array | list[Array]
+    columns: Columns
     bars: int
     is_flat = False  # whether the input had one dimension
     index: Any = None  # from pandas alone
@@ -35,9 +33,9 @@ class Table:
         parts = None if type(data) is np.ndarray else self._take_labels(data)
         if parts is not None:
             self.bars = len(data)
-            self.columns = [self._numbers(_array(part), at) for at, part in enumerate(parts)]
+            self.columns = [self._numbers(as_array(part), at) for at, part in enumerate(parts)]
             return
-        array = _array(data)
+        array = as_array(data)
         if array.ndim not in (1, 2):
             raise ValueError(f"{what} must have one dimension or two, not shape {array.shape}")
         self.bars, self.is_flat = len(array), array.ndim == 1
@@ -58,9 +56,28 @@ class Table:
         elif hasattr(type(data), "get_columns"):  # polars
             self.names = data.columns
             return list(data.get_columns())
-        elif hasattr(data, "column_names"):  # Arrow
-            self.names = data.column_names
+        elif hasattr(data, "num_columns"):  # Arrow
+            self.names = data.schema.names
+            for name in (data.schema.pandas_metadata or {}).get("index_columns", ()):
+                if name in self.names:
+                    raise TypeError(
+                        f"column {name!r} of the {self.what} is an index from pandas: call "
+                        "to_pandas() to have its order checked, or drop that column"
+                    )
             return list(data.columns)
+        elif hasattr(type(data), "collect"):
+            raise ValueError(
+                f"{self.what} must have one dimension or two, and a lazy frame has none yet: call collect()"
+            )
+        elif isinstance(data, Mapping | Iterator):
+            fix = (
+                "list(...)"
+                if isinstance(data, Iterator)
+                else "pandas.DataFrame(...) of columns, or a list of its values"
+            )
+            raise ValueError(
+                f"{self.what} must have one dimension or two, unlike a {type(data).__name__}: pass {fix}"
+            )
         return None
 
     def _numbers(self, column: Array, asset: int) -> Array:
@@ -68,10 +85,9 @@ class Table:
             return column
         if column.dtype == bool and self._booleans:
             return column.astype(np.int8)
-        absent = getattr(sys.modules.get("pandas"), "NA", None)
         values: list[Any] = []
         for bar, value in enumerate(column):
-            if value is None or value is absent:
+            if is_absent(value):
                 values.append(np.nan)
             elif self._booleans and isinstance(value, bool | np.bool_):
                 values.append(int(value))
@@ -82,11 +98,11 @@ class Table:
                 raise TypeError(self.place(asset, bar) + cause)
         large = [bar for bar, v in enumerate(values) if type(v) is int and abs(v) >= EXACT]
         if large and any(type(value) is float and not np.isnan(value) for value in values):
-            raise self.inexact(asset, large[0])
+            raise inexact(self.place(asset, large[0]))
         return np.array(values, object if large else None)
 
-    def check_match(self, other: "Table") -> None:
-        """Refuses numbers for other bars or assets."""
+    def check_match(self, other: "Table", any_columns: bool = False) -> None:
+        """Refuses numbers for other bars, or for other columns unless they may be any."""
         both = f"{self.what} and {other.what}"
         ours, theirs = (self.bars, len(self.columns)), (other.bars, len(other.columns))
         if (
@@ -95,7 +111,7 @@ class Table:
             and not self.index.equals(other.index)
         ):
             raise ValueError(f"{both} have indexes that differ: align them first")
-        if ours != theirs:
+        if ours[0] != theirs[0] or (ours != theirs and not any_columns):
             raise ValueError(f"{both} differ in their bars and columns: {ours} and {theirs}")
         named = self.names is not None and other.names is not None
         if named and ours[1] > 1 and list(self.names) != list(other.names):
@@ -106,7 +122,7 @@ class Table:
         table = copy.copy(self)
         if self.index is None:
             table.index = other.index
-        if self.names is None and not self.is_flat:
+        if self.names is None and not self.is_flat and len(self.columns) == len(other.columns):
             table.names = other.names
         return table
 
@@ -120,20 +136,11 @@ class Table:
             parts.append(f"bar {self.first_bar + bar}{label}")
         return ", ".join(parts) + ": " if parts else ""
 
-    def first(self, faults: Array) -> str:
-        """The place of the earliest of some faults, which are given by asset and bar."""
-        bar = int(faults.any(axis=0).argmax())
-        return self.place(int(faults[:, bar].argmax()), bar)
-
-    def inexact(self, asset: int, bar: int) -> ValueError:
-        return ValueError(
-            f"{self.place(asset, bar)}this integer cannot be handled exactly, as it is 2^53 or "
-            "more from 0 or from another price: scale the prices down, or pass floats"
-        )
-
     def shaped(self, values: Array) -> Array:
-        """Values by asset and bar, laid out as the input was."""
-        return values.reshape(-1) if self.is_flat else values.T
+        """Values for one column after another, laid out as the input was."""
+        return (
+            values.reshape(-1) if self.is_flat else values.reshape(len(self.columns), self.bars).T
+        )
 
     def labelled(self, values: Array) -> Any:
         """As `shaped`, and pandas for pandas."""
@@ -141,40 +148,14 @@ class Table:
             return self.shaped(values)
         pandas = sys.modules["pandas"]
         if self.is_flat:
-            return pandas.Series(values[0], self.index, name=self.names and self.names[0])
-        return pandas.DataFrame(values.T, self.index, self.names, copy=False)
-
-    def by_column(self, values: list[Any]) -> Any:
-        """A value for each asset: alone, in an array or in a Series."""
-        if self.is_flat:
-            return values[0]
-        if self.index is None:
-            return np.array(values)
-        return sys.modules["pandas"].Series(np.array(values), self.names)
+            return pandas.Series(
+                self.shaped(values), self.index, name=self.names and self.names[0], copy=False
+            )
+        return pandas.DataFrame(self.shaped(values), self.index, self.names, copy=False)
 
 
-def _array(data: Any) -> Array:
-    """`np.asarray`, but of objects where that would lose a mask or the values as they were."""
-    if type(data) is np.ndarray:
-        return data
-    if hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
-        data = sys.modules["pyarrow"].array(data)
-    if hasattr(getattr(data, "type", None), "index_type"):
-        # Arrow fills the nulls of a chunked dictionary with other prices.
-        data = data.cast(data.type.value_type)
-    array = np.asarray(data)
-    kind = array.dtype.kind
-    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
-        absent = np.array(np.nan if kind == "f" else None)
-        return np.where(np.ma.getmaskarray(data), absent, array)
-    if kind in "US" or (kind == "f" and _may_have_rounded(data, array)):
-        listed = getattr(data, "to_pylist", None) or getattr(data, "to_list", None)
-        return np.array(listed() if listed else data, object)
-    return array
-
-
-def _may_have_rounded(data: Any, array: Array) -> bool:
-    """Integers turn into floats beside a missing value, a float or one of another sign."""
-    if hasattr(type(data), "columns") or getattr(getattr(data, "dtype", None), "kind", None) == "f":
-        return False
-    return bool(np.any(np.abs(array, dtype=np.float64) >= EXACT))
+def inexact(place: str) -> ValueError:
+    return ValueError(
+        f"{place}this integer cannot be handled exactly, as it is 2^53 or "
+        "more from 0 or from another price: scale the prices down, or pass floats"
+    )

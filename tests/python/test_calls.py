@@ -144,3 +144,65 @@ def test_a_chosen_library_is_used_instead_of_the_wheels(tmp_path):
     failed = with_library(tmp_path / "absent.so")
     assert "absent.so" in failed.stderr
     assert "set MAX_PROFIT_LIBRARY" in failed.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("allow_short", "False"),
+        ("allow_short", 2),
+        ("allow_short", pd.NA),
+        ("compound", math.nan),
+        ("compound", [True]),
+        ("settled", "no"),
+        ("max_trades", False),
+        ("max_trades", np.True_),
+        ("min_gap", 1.5),
+        ("min_gap", None),
+        ("fee", "1"),
+        ("fee", True),
+        ("fee", ["1"]),
+        ("fee_rate", None),
+    ],
+)
+def test_a_rule_of_the_wrong_type_is_named(name, value):
+    max_profit.labels(WEEK, max_trades=0, fee=1)
+    with pytest.raises(TypeError, match=f"^{name} must be"):
+        max_profit.labels(WEEK, **{name: value})
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"), [(np.True_, 17), (np.False_, 7), (1, 17), (0, 7), (None, 7)]
+)
+def test_flags_of_other_types(value, expected):
+    assert profit(WEEK, allow_short=value) == expected
+
+
+@pytest.mark.parametrize(("prices", "fix"), [({"a": WEEK}, "DataFrame"), (iter(WEEK), "list")])
+def test_what_is_no_array_is_told_what_to_pass(prices, fix):
+    for call in (profit, max_profit.Stream().push):
+        with pytest.raises(ValueError, match=f"pass .*{fix}"):
+            call(prices)
+
+
+def test_masks_and_booleans_inside_lists():
+    rows = [np.ma.array([1, 1], mask=[0, 0]), np.ma.array([99, 2], mask=[1, 0]), [3, 1]]
+    assert (
+        profit(rows).tolist() == profit([1.0 * np.ma.array(row) for row in rows]).tolist() == [2, 1]
+    )
+    assert profit([1, np.ma.masked, 3]) == 2
+    for prices in (
+        [1, True, 3],
+        (1.5, np.True_),
+        [[1, 2], [3, False]],
+        [np.ones(2), np.ones(2, bool)],
+    ):
+        with pytest.raises(TypeError, match="bar 1: prices must be numbers"):
+            profit(prices)
+
+
+def test_the_profits_of_a_block_of_integers_stay_exact():
+    prices = np.tile([[0, 0], [2**53 - 1, 1]], (1025, 1))
+    for form in (np.asarray, pd.DataFrame):
+        assert profit(form(prices)).tolist() == [1025 * (2**53 - 1), 1025]
+        assert profit(form(np.tile(prices, (2, 1)))).tolist() == [2050 * (2**53 - 1), 2050]

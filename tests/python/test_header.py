@@ -26,7 +26,7 @@ def test_layouts_and_constants_are_the_headers(tmp_path):
         facts.append(f"sizeof(((max_profit_{struct} *)0)->{name}) == {size}")
     for name, value in vars(c).items():
         if type(value) is int and not name.startswith("_"):
-            facts.append(f"MAX_PROFIT_{name} == {value}")
+            facts.append(f"MAX_PROFIT_{name} == {value}u")
     source = tmp_path / "facts.c"
     source.write_text("".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts))
     subprocess.run(["cc", "-fsyntax-only", "-include", HEADER, source], check=True)
@@ -60,7 +60,12 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
         return call
 
     monkeypatch.setattr(c, "function", checked)
-    for prices, ask in [([1, 3], None), (np.array([1.0, 3.0]), None), ([1, 3], [2, 4])]:
+    for prices, ask in [
+        ([1, 3], None),
+        ([1.0, 3.0], None),
+        (np.array([1.0, 3.0]), None),
+        ([1, 3], [2, 4]),
+    ]:
         for call in (
             max_profit.profit,
             max_profit.trades,

@@ -143,3 +143,12 @@ def test_integers_that_cannot_be_exact_are_refused(prices, rules):
 def test_columns_of_other_things_are_refused(column, values):
     with pytest.raises(TypeError, match="bar 0.*integers or floats"):
         profit(column(values))
+
+
+def test_polars_wide_integers_and_lazy_frames():
+    prices = pl.Series([2**100, None, 2**100 + 5], dtype=pl.Int128)
+    assert profit(prices) == 5
+    assert profit(prices.to_frame()).tolist() == [5]
+    for call in (profit, Stream().push):
+        with pytest.raises(ValueError, match=r"call collect\(\)"):
+            call(prices.to_frame().lazy())

@@ -1,0 +1,70 @@
+"""Turns a column or a block of values, from any library, into an array that has lost nothing."""
+
+import sys
+from collections import deque
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Below this, every integer is a double.
+EXACT = 2**53
+
+_LISTS = (list, tuple, deque)
+_NO_NUMBERS = {bool, np.bool_, type(np.ma.masked)}
+
+
+def as_array(data: Any) -> Array:
+    """`np.asarray`, but of objects where that would lose a mask or the values as they were."""
+    if type(data) is np.ndarray:
+        return data
+    if isinstance(data, _LISTS):
+        kinds = set(map(type, data))
+        if kinds & _NO_NUMBERS:
+            return np.fromiter(data, object, len(data))
+        if kinds and all(_is_row(kind) for kind in kinds):
+            data = [as_array(row) for row in data]
+            if len({row.shape for row in data}) > 1:
+                raise ValueError("the rows differ in length: fill the short ones with None")
+            if any(row.dtype.kind not in "fiu" for row in data):
+                return np.array(data, object)
+    elif hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
+        data = sys.modules["pyarrow"].array(data)
+    elif hasattr(data, "to_physical") and str(data.dtype).endswith("Int128"):
+        return np.array(data.to_list(), object)  # NumPy has no type for these of polars.
+    if hasattr(getattr(data, "type", None), "index_type"):
+        # Arrow fills the nulls of a chunked dictionary with other prices.
+        data = data.cast(data.type.value_type)
+    array = np.asarray(data)
+    kind = array.dtype.kind
+    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
+        absent = np.array(np.nan if kind == "f" else None)
+        return np.where(np.ma.getmaskarray(data), absent, array)
+    if kind in "US" or (kind == "f" and _may_have_rounded(data, array)):
+        return np.array(as_list(data), object)
+    return array
+
+
+def as_list(data: Any) -> Any:
+    """The values of a column of Arrow, polars or pandas. Anything else is left as it is."""
+    listed = getattr(data, "to_pylist", None) or getattr(data, "to_list", None)
+    return listed() if listed else data
+
+
+def is_absent(value: Any) -> bool:
+    """Whether it is one of the marks for a missing value, other than NaN."""
+    pandas = sys.modules.get("pandas")
+    return value is None or value is np.ma.masked or value is getattr(pandas, "NA", None)
+
+
+def _is_row(kind: type) -> bool:
+    return hasattr(kind, "__len__") and not issubclass(kind, str | bytes | dict | set)
+
+
+def _may_have_rounded(data: Any, array: Array) -> bool:
+    """Integers turn into floats beside a missing value, a float or one of another sign."""
+    if hasattr(type(data), "columns") or getattr(getattr(data, "dtype", None), "kind", None) == "f":
+        return False
+    return bool(np.any(np.abs(array, dtype=np.float64) >= EXACT))

@@ -1,0 +1,154 @@
+"""A long table, whose assets `by` tells apart."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array, as_list, is_absent
+from ._layout import Layout, exactly
+from ._table import Columns, Table
+
+
+class Groups(Layout):
+    """The rows of each key are an asset, in the order that they come in."""
+
+    def __init__(self, table: Table, by: object) -> None:
+        if len(table.columns) != 1:
+            raise ValueError(
+                f"by takes one column of prices, not {len(table.columns)}: select it first"
+            )
+        codes, keys = _codes(table, by)
+        if len(codes) != table.bars:
+            raise ValueError(
+                f"by has {len(codes)} keys for {table.bars} prices: give one for each row"
+            )
+        if table.bars and codes.min() < 0:
+            raise ValueError(
+                f"{table.place(0, int(codes.argmin()))}the key is missing: drop the row, or fill it in"
+            )
+        self.table = table
+        self._order: Array | None = None  # the row of each bar of a line, unless they are the same
+        starts = _run_starts(codes)
+        used = codes[starts]
+        if len(used) > len(keys) or len(np.unique(used)) < len(used):
+            # A stable sort of small integers takes linear time.
+            self._order = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
+            sizes = np.bincount(codes)
+            used = np.flatnonzero(sizes)
+            starts = (np.cumsum(sizes) - sizes)[used]
+        self.bounds, self._keys = np.append(starts, table.bars).astype(np.int64), keys[used]
+
+    @functools.cached_property
+    def labels(self) -> list[Any]:
+        return list(self._keys.tolist())
+
+    def has_one_order(self) -> bool:
+        firsts = self.bounds[:-1] if self._order is None else self._order[self.bounds[:-1]]
+        return (
+            _is_sorted(firsts.tolist())
+            and len(set(map(type, self.labels))) < 2
+            and _is_sorted(self.labels)
+        )
+
+    def split(self, columns: Columns) -> Sequence[Array]:
+        return np.split(self.in_line(columns[0]), self.bounds[1:])[:-1]
+
+    def in_line(self, rows: Array) -> Array:
+        if self._order is None:
+            return rows
+        return rows.reshape(-1, self.table.bars).take(self._order, axis=1).reshape(rows.shape)
+
+    def in_rows(self, line: Array) -> Array:
+        if self._order is None:
+            return line
+        rows = np.empty((line.size // self.table.bars, self.table.bars), line.dtype)
+        rows[:, self._order] = line.reshape(rows.shape)
+        return rows.reshape(line.shape)
+
+    def place(self, asset: int, bar: int | None = None) -> str:
+        if bar is None:
+            return f"key {self.labels[asset]!r}: "
+        return self._place(self.table, 0, int(self.bounds[asset]) + bar)
+
+    def first(self, faults: Array, table: Table) -> str:
+        return self._place(table, *divmod(int(faults.argmax()), table.bars))
+
+    def _place(self, table: Table, column: int, at: int) -> str:
+        key = self.labels[np.searchsorted(self.bounds, at, "right") - 1]
+        return f"key {key!r}, " + table.place(
+            column, at if self._order is None else int(self._order[at])
+        )
+
+    def by_asset(self, values: list[Any]) -> Any:
+        """A Series for pandas, sorted by key as `groupby` sorts it, and otherwise a dict."""
+        if self.table.index is None:
+            return dict(zip(self.labels, values, strict=True))
+        pandas = sys.modules["pandas"]
+        keys = self._keys if isinstance(self._keys, pandas.Index) else pandas.Index(self.labels)
+        name = None if self.table.names is None else self.table.names[0]
+        return pandas.Series(exactly(values), keys, name=name).iloc[
+            keys.factorize(sort=True)[0].argsort()
+        ]
+
+
+def _codes(table: Table, by: Any) -> tuple[Array, Any]:
+    """The distinct keys, and for each row the number of its key, or -1 if that is missing."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(by, str) or not hasattr(by, "__len__"):
+        level = _level(table.index, by)
+        if table.index.nlevels > 1:
+            return table.index.codes[level], table.index.levels[level]
+        by = table.index
+    if getattr(by, "ndim", 1) != 1 or hasattr(type(by), "columns") or isinstance(by, dict | set):
+        raise TypeError(
+            "by must be the name of an index level, or one column with a key for each row"
+        )
+    if pandas and isinstance(by, pandas.Series | pandas.Index):
+        if (
+            isinstance(by, pandas.Series)
+            and table.index is not None
+            and not by.index.equals(table.index)
+        ):
+            raise ValueError(f"{table.what} and by have indexes that differ: align them first")
+        codes, keys = by.factorize()
+        return codes, keys.set_names(by.names if isinstance(by, pandas.Index) else [by.name])
+    if type(by) is np.ndarray and by.dtype != object:
+        starts = _run_starts(by)
+        codes, keys = _numbered(by[starts].tolist())
+        return np.repeat(codes, np.diff(starts, append=len(by))), keys
+    return _numbered(as_list(by))
+
+
+def _level(index: Any, name: object) -> int:
+    names = [] if index is None else list(index.names)
+    if name in names:
+        return names.index(name)
+    if type(name) is int and 0 <= name < len(names):
+        return name
+    raise ValueError(
+        f"by={name!r} is no level of the index, which has {names or 'none'}: "
+        'for keys in a column, pass that column, as in by=frame["symbol"]'
+    )
+
+
+def _numbered(keys: Any) -> tuple[Array, Array]:
+    keys = (
+        [None if key is np.ma.masked else key for key in keys] if np.ma.isMA(keys) else list(keys)
+    )
+    distinct = dict.fromkeys(keys)
+    known = [key for key in distinct if not is_absent(key) and key == key]  # noqa: PLR0124
+    numbers = dict.fromkeys(distinct, -1) | {key: number for number, key in enumerate(known)}
+    return np.fromiter(map(numbers.get, keys), np.intp, len(keys)), np.fromiter(
+        known, object, len(known)
+    )
+
+
+def _run_starts(values: Array) -> Array:
+    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
+
+
+def _is_sorted(values: list[Any]) -> bool:
+    return values == sorted(values)
