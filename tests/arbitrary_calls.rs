@@ -12,3 +12,8 @@ fn seeded_bytes() {
         arbitrary::check(&bytes);
     }
 }
+
+#[test]
+fn a_limit_with_shorts_on_gains_that_round_alike() {
+    arbitrary::check(include_bytes!("fuzz/rounded_ties.bin"));
+}

@@ -50,10 +50,22 @@ impl Shortlist {
     fn trim(&mut self) {
         let Self { swings, limit, .. } = self;
         if swings.len() > *limit {
-            let (_, least, _) = swings.select_nth_unstable_by(*limit - 1, |a, b| b.cmp(a));
+            let least = nth_largest(swings, *limit - 1);
             self.floor = (least.gain, least.span);
             swings.truncate(*limit);
         }
+    }
+
+    /// The bars on which a swing sells and buys, if there is one with `rank` larger ones.
+    pub fn ranked(&mut self, rank: usize) -> Option<[usize; 2]> {
+        self.swings.get(rank)?;
+        let Swing { span, place, .. } = nth_largest(&mut self.swings, rank);
+        let (start, end) = (place / 2, place / 2 + span / 2);
+        Some(if span % 2 == place % 2 {
+            [end, start]
+        } else {
+            [start, end]
+        })
     }
 
     /// The ends of each side's swings, in time order, alternate entry and exit.
@@ -92,4 +104,9 @@ impl Shortlist {
         emit(&batch[..count]);
         Ok(())
     }
+}
+
+/// Also moves the larger ones before it.
+fn nth_largest(swings: &mut [Swing], rank: usize) -> Swing {
+    *swings.select_nth_unstable_by(rank, |a, b| b.cmp(a)).1
 }

@@ -45,6 +45,11 @@ pub fn largest<C: Costs>(market: &Market<C>) -> Option<Trade> {
 
 /// Emits the best plan with at most `limit` trades. `limit` is not 0.
 pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<(), Error> {
+    shortlist(market, limit)?.emit(market.len(), emit)
+}
+
+/// The `limit` largest swings, among others. `limit` is not 0.
+pub fn shortlist<C: Costs>(market: &Market<C>, limit: usize) -> Result<Shortlist, Error> {
     // A trade takes a step from one bar to the next, and two of one side have a step between.
     let len = market.len();
     let most = (len / 2 * market.sides()).min(len.saturating_sub(1));
@@ -63,7 +68,7 @@ pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<
         };
         stack.take_all(side)?;
     }
-    shortlist.emit(len, emit)
+    Ok(shortlist)
 }
 
 /// A trade's valley and peak.
@@ -108,11 +113,13 @@ impl<C: Costs> Stack<'_, C> {
     #[inline(always)]
     fn take(&mut self, trades: &[Trade], side: i32) -> Result<(), Error> {
         let (market, mut top, mut bottom) = (*self.market, self.top, self.bottom);
+        // A run that only rounds to the floor may hide the dip that the other side trades in.
+        let skips_ties = u64::from(!(C::Price::ROUNDS && market.shorts));
         for &trade in trades {
             let (low, high) = levels(&market, Trade { side, ..trade });
             bottom = select_unpredictable(low <= bottom.0, (low, trade.entry), bottom);
             // Most runs are wiggles that can neither be taken nor extend a swing.
-            if C::rank(high, bottom.0) <= self.shortlist.floor.0 && high <= top {
+            if C::rank(high, bottom.0) < self.shortlist.floor.0 + skips_ties && high <= top {
                 continue;
             }
             let (mut low, mut valley) = bottom;

@@ -291,6 +291,34 @@ fn limits_among_thousands_of_runs() {
     }
 }
 
+/// The same where gains that differ round to the same, which must not part a trade from the
+/// pause that the other side makes for it.
+#[test]
+fn limits_among_thousands_of_gains_that_round_alike() {
+    let mut random = Random(49);
+    for _ in 0..600 {
+        let (wild, rarely) = (random.pick(&[-1e17, 1e17, -1e30]), random.pick(&[2, 4, 12]));
+        let mut prices: Vec<f64> = (0..2_500)
+            .map(|_| match random.below(rarely) {
+                0 => wild + random.pick(&[0.0, 0.0, 16.0]),
+                _ => random.below(4) as f64,
+            })
+            .collect();
+        for _ in 0..random.below(5) {
+            prices[random.below(2_500)] = wild * random.pick(&[-10.0, 10.0]);
+        }
+        let limit = 2 + random.below(70);
+        check_doubles(
+            &prices,
+            Spec {
+                limit,
+                shorts: true,
+                ..FREE
+            },
+        );
+    }
+}
+
 /// Few distinct prices put ties on every seam, and a calm spell keeps costs from meeting.
 #[test]
 fn whole_quotes_with_ties_at_the_seams_and_lanes_that_never_meet() {
