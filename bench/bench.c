@@ -77,6 +77,7 @@ static void labels_table(void) {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_252, &LABEL_LOOP_252, RULES(ANY, 0, 0, 1e-4, 0)},
+        {&LABELS_64, &LABEL_LOOP_64, RULES(ANY, 0, 0, 1e-4, 0)},
         {&TRADES_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&TRADES_U32, &LABEL_LOOP_U32, RULES(ANY, 0, 20, 0, 0)},
         {&PROFIT_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},

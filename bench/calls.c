@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { YEAR = 252, MAX_LIMIT = 10000, MAX_GAP = 3 };
+enum { YEAR = 252, QUARTER = 64, MAX_LIMIT = 10000, MAX_GAP = 3 };
 
 static size_t at_most(size_t len, size_t most) { return len < most ? len : most; }
 
@@ -112,6 +112,7 @@ static double labels_in_pieces(const call *c, const double *ask, size_t piece) {
 static double labels(const call *c) { return labels_in_pieces(c, c->prices.doubles, c->prices.len); }
 static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->prices.asks, c->prices.len); }
 static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, YEAR); }
+static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.doubles, QUARTER); }
 
 static double regrets(const call *c) {
     const series *s = &c->prices;
@@ -151,6 +152,7 @@ const entrant TRADES_F64 = {"`trades_f64`", trades_f64, double_trades};
 const entrant LABELS = {"`labels`", labels, one_price_labels};
 const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
 const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
+const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
 const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
@@ -197,6 +199,7 @@ static double labels_by_loop(const call *c, size_t piece) {
 
 static double loop_labels(const call *c) { return labels_by_loop(c, c->prices.len); }
 static double loop_labels_252(const call *c) { return labels_by_loop(c, YEAR); }
+static double loop_labels_64(const call *c) { return labels_by_loop(c, QUARTER); }
 
 static double loop_labels_bid_ask(const call *c) {
     const series *s = &c->prices;
@@ -238,5 +241,6 @@ const entrant LABEL_LOOP = {"label loop", loop_labels, one_price_labels};
 const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
+const entrant LABEL_LOOP_64 = {"label loop", loop_labels_64, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

@@ -42,8 +42,12 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             let problem = Problem::new(*market, gap);
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
-        let mut ledger = C::Ledger::default();
-        self.find(&mut |trades| {
+        let (mut ledger, costs) = (C::Ledger::default(), C::stricter(self.method, market)?);
+        let stricter = Self {
+            market: Market { costs, ..*market },
+            ..*self
+        };
+        stricter.find(&mut |trades| {
             let dealt = trades.iter().map(|&trade| market.dealt(trade));
             market.costs.book_all(&mut ledger, dealt);
         })?;

@@ -13,6 +13,8 @@
 //! Within a file, the length of a series may still pick a loop.
 
 use crate::engine::lanes::FEW;
+use crate::engine::swings;
+use crate::error::Error;
 use crate::market::{Compounding, Costs, Fees, Market, TickFee};
 use crate::rules::Rules;
 use crate::shortcut::{exits, one_trade, rises};
@@ -66,6 +68,11 @@ impl Method {
 pub trait Shortcuts: Costs {
     /// The profit, unless no shortcut applies or it declines. The prices need not be checked.
     fn shortcut(method: Method, market: &Market<Self>) -> Option<Self::Profit>;
+
+    /// Costs under which the best plan earns the same at the market's own, and is found sooner.
+    fn stricter(_method: Method, market: &Market<Self>) -> Result<Self, Error> {
+        Ok(market.costs)
+    }
 }
 
 impl Shortcuts for TickFee {
@@ -78,6 +85,21 @@ impl Shortcuts for TickFee {
             Method::OneTrade if !market.shorts => Some(one_trade::ticks(market).into()),
             _ => None,
         }
+    }
+
+    /// The limit takes no swing smaller than the last that it would take in a part of the series.
+    /// A fee just under that one's rise spares finding all the smaller.
+    fn stricter(method: Method, market: &Market<Self>) -> Result<Self, Error> {
+        let (part, prices) = (market.slice(0..market.len() / 32), market.bid);
+        let last = match method {
+            Method::Limited(limit) if limit < part.len() / 8 => {
+                swings::shortlist(&part, limit)?.ranked(limit - 1)
+            }
+            _ => None,
+        };
+        Ok(last.map_or(market.costs, |[sold, bought]| {
+            Self(prices[sold] - prices[bought] - 1)
+        }))
     }
 }
 

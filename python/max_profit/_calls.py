@@ -62,7 +62,7 @@ def positions(
         )
         if not c.function("labels")(start, start, bars, byref(read.shared), c.start_of(held)):
             return held
-    market = Market(Table(prices, "prices"), ask, by, read)
+    market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit)
     return market.table.shaped(market.layout.in_rows(_solve.positions(market)))
 
 
@@ -82,12 +82,13 @@ def labels(
     >>> labels([None, 7, 1, 5, 3, 6], fee=1, settled=True).tolist()
     [nan, 0.0, 1.0, 0.0, 1.0, nan]
     """
-    market = Market(Table(prices, "prices"), ask, by, terms(rules))
+    read, settled = terms(rules), flag("settled", settled)
+    market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit and not settled)
     layout, held = market.layout, _solve.positions(market).astype(np.float64)
     starts, ends = layout.bounds[:-1], layout.bounds[1:]
     if (unpriced := np.isnan(market.bid)).any():
         starts, ends = layout.span(~(unpriced & np.isnan(market.ask)))
-    if flag("settled", settled):
+    if settled:
         ends = np.minimum(ends, layout.bounds[:-1] + _settled_bars(market))
     held[~layout.between(starts, ends)] = np.nan
     return market.table.labelled(layout.in_rows(held))

@@ -33,6 +33,11 @@ class Terms(NamedTuple):
     shared: c.CRules
     fees: dict[str, Any]
 
+    @property
+    def has_limit(self) -> bool:
+        """A limit may cut through equal trades, where ticks and doubles need not choose alike."""
+        return bool(self.shared.max_trades != c.UNLIMITED)
+
     def for_each(self, assets: Layout) -> list[c.CRules]:
         """The rules of each asset, or one set for all."""
         if not self.fees:

@@ -48,7 +48,12 @@ def trades(market: Market, asset: int = 0) -> Array:
 def positions(market: Market) -> Array:
     held = np.empty(len(market.bid), np.int8)
     outputs = c.pointers(held, market.layout.bounds[:-1])
-    _call(market, "labels", *_quotes(market), _lengths(market), _rules(market), outputs)
+    if market.bid.dtype == np.uint32:
+        made = [trades(market, asset) for asset in range(len(outputs))]
+        counts = [c_size_t(len(own)) for own in made]
+        _call(market, "positions", map(c.pointer, made), counts, outputs, _lengths(market))
+    else:
+        _call(market, "labels", *_quotes(market), _lengths(market), _rules(market), outputs)
     return held
 
 

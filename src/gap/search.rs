@@ -8,10 +8,14 @@
 //! than the penalty. The search narrows two penalties, one giving too many trades and one
 //! too few, until a sweep meets the limit or the two are adjacent. Then all the trades in
 //! between add the same, and the two plans are spliced.
+//!
+//! A short gap changes little in which trades are best. So it first tries the gains of the
+//! swings that a limit without a gap would end on.
 
 use super::sweep::{self, Outcome};
 use super::units::{InUnits, MAX_GAIN, Units};
 use super::{Problem, splice};
+use crate::engine::swings;
 use crate::error::Error;
 use crate::trade::Sink;
 
@@ -20,16 +24,13 @@ pub const GUESSES: u32 = 24;
 
 /// The best profit with at most `limit` trades. `limit` is not 0.
 pub fn profit<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<C::Profit, Error> {
-    let sweep = &mut |penalty| sweep::outcome(problem, penalty);
-    problem
-        .units
-        .profit(match search(limit, problem.units.margin(), sweep)? {
-            Found::Within(best) => best.outcome.profit,
-            Found::Tie { few, .. } => {
-                let more = (limit - few.outcome.trades) as i128;
-                few.outcome.profit + more * i128::from(few.penalty)
-            }
-        })
+    problem.units.profit(match find(problem, limit)? {
+        Found::Within(best) => best.outcome.profit,
+        Found::Tie { few, .. } => {
+            let more = (limit - few.outcome.trades) as i128;
+            few.outcome.profit + more * i128::from(few.penalty)
+        }
+    })
 }
 
 /// Emits the trades that earn [`profit`].
@@ -38,15 +39,11 @@ pub fn trades<C: InUnits>(
     limit: Option<usize>,
     emit: Sink,
 ) -> Result<(), Error> {
-    let (margin, plan) = (problem.units.margin(), |penalty| {
-        sweep::plan(problem, penalty)
-    });
+    let plan = |penalty| sweep::plan(problem, penalty);
     let Some(limit) = limit else {
-        return plan(margin).map(|plan| plan.emit(emit));
+        return plan(problem.units.margin()).map(|plan| plan.emit(emit));
     };
-    match search(limit, margin, &mut |penalty| {
-        sweep::outcome(problem, penalty)
-    })? {
+    match find(problem, limit)? {
         Found::Within(best) => plan(best.penalty)?.emit(emit),
         Found::Tie { few, many } => {
             let more = limit - few.outcome.trades;
@@ -72,37 +69,60 @@ pub enum Found {
     },
 }
 
-/// Tries no penalty below `least`.
+fn find<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
+    let Problem { market, units, .. } = problem;
+    let mut hints = [0; 3];
+    if limit < market.len() {
+        // The first swing that is left out, and then one some way to either side.
+        let (way, at) = (2 + limit / 32, |bar| {
+            units.buy_and_sell(market.bid[bar], market.ask[bar])
+        });
+        let mut largest = swings::shortlist(market, limit + way + 1)?;
+        let mut gain = |rank| {
+            let swing = largest.ranked(rank);
+            swing.map_or(0, |[sold, bought]| at(sold).1 - at(bought).0 - units.fee())
+        };
+        hints = [
+            gain(limit),
+            gain(limit + way) - 1,
+            gain(limit.saturating_sub(way)),
+        ];
+    }
+    search(limit, units.margin(), hints, &mut |penalty| {
+        sweep::outcome(problem, penalty)
+    })
+}
+
+/// Tries any `hints` that may help first, and no penalty below `least`.
 #[inline(never)]
 pub fn search(
     limit: usize,
     least: i64,
+    hints: [i64; 3],
     sweep: &mut dyn FnMut(i64) -> Result<Outcome, Error>,
 ) -> Result<Found, Error> {
-    let mut probe = |penalty| sweep(penalty).map(|outcome| Probe { penalty, outcome });
-    let mut many = probe(least)?;
-    if many.outcome.trades <= limit {
-        return Ok(Found::Within(many));
-    }
-    let mut few = Probe {
-        penalty: MAX_GAIN,
-        outcome: Outcome {
-            profit: 0,
-            trades: 0,
-        },
+    // Neither has been tried. `least` comes after the hints, so that guesses have a real `many`.
+    let outcome = Outcome {
+        profit: 0,
+        trades: 0,
     };
-    let mut passes = 0;
+    let [mut many, mut few] = [least - 1, MAX_GAIN].map(|penalty| Probe { penalty, outcome });
+    let (mut hints, mut passes) = (hints.into_iter().chain([least]), 0);
     while few.penalty - many.penalty > 1 {
-        let penalty = if passes < GUESSES {
-            guess(few, many).clamp(many.penalty + 1, few.penalty - 1)
-        } else {
-            many.penalty.midpoint(few.penalty)
+        let untried = many.penalty + 1..few.penalty;
+        let penalty = match hints.find(|hint| untried.contains(hint)) {
+            Some(hint) => hint,
+            None if passes < GUESSES => guess(few, many).clamp(untried.start, untried.end - 1),
+            None => many.penalty.midpoint(few.penalty),
         };
         passes += 1;
-        let next = probe(penalty)?;
+        let next = Probe {
+            penalty,
+            outcome: sweep(penalty)?,
+        };
         match next.outcome.trades {
             trades if trades > limit => many = next,
-            trades if trades < limit => few = next,
+            trades if trades < limit && penalty > least => few = next,
             _ => return Ok(Found::Within(next)),
         }
     }

@@ -5,24 +5,54 @@
 //! price; a position may turn into being flat `gap` bars on. The pass runs
 //! backwards so that its recorded moves replay in time order.
 //!
-//! Every trade pays an extra `penalty` plus half a unit. Gains are whole units, so
-//! the half only breaks ties, towards the fewest trades. Values count half-units.
+//! Every trade pays an extra `penalty`. A value has what is left of the gains in its high bits,
+//! less the number of trades in its low bits. So ties go to the fewest trades.
 
 use super::Problem;
 use super::units::{InUnits, Units};
+use crate::arch::Price;
 use crate::error::{Error, filled};
 use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
 use std::mem::replace;
+use std::ops::{Add, Sub};
 
 const ENTER_LONG: u8 = 1;
 const ENTER_SHORT: u8 = 2;
 const EXIT_LONG: u8 = 4;
 const EXIT_SHORT: u8 = 8;
 
-/// Values stay within this of the flat value, which is banked when it passes
-/// this. So nothing overflows, however long the series.
-const SPAN: i64 = 1 << 62;
+/// An integer that holds a value.
+trait Value:
+    Copy + Ord + Default + From<i64> + Into<i128> + Add<Output = Self> + Sub<Output = Self>
+{
+    /// The low bits, which have room for the trades.
+    const LOW: u32;
+    /// Values stay within this of the flat value, which is banked when it passes this.
+    /// So nothing overflows, however long the series.
+    const SPAN: Self;
+
+    fn of(units: i64) -> Self;
+}
+
+/// For ticks, on fewer than `2^LOW` bars.
+impl Value for i64 {
+    const LOW: u32 = 26;
+    const SPAN: Self = 1 << 62;
+
+    fn of(units: i64) -> Self {
+        units << Self::LOW
+    }
+}
+
+impl Value for i128 {
+    const LOW: u32 = 64;
+    const SPAN: Self = 1 << 126;
+
+    fn of(units: i64) -> Self {
+        Self::from(units) << Self::LOW
+    }
+}
 
 /// What a plan earns, in units and with no penalty taken off.
 #[derive(Clone, Copy)]
@@ -54,94 +84,80 @@ fn sweep<C: InUnits>(
     penalty: i64,
     record: impl FnMut(usize, u8),
 ) -> Result<Outcome, Error> {
-    let window = &mut filled(State::default(), problem.gap)?;
-    Ok(if C::SHORTS && problem.market.shorts {
-        pass::<C, true>(problem, penalty, window, record)
-    } else {
-        pass::<C, false>(problem, penalty, window, record)
-    })
-}
-
-#[derive(Clone, Copy, Default)]
-struct State {
-    value: i64,
-    trades: usize,
-}
-
-impl State {
-    /// Becomes the given state if `better`, and then returns `action`.
-    #[inline(always)]
-    fn take_if(&mut self, better: bool, value: i64, trades: usize, action: u8) -> u8 {
-        self.value = select_unpredictable(better, value, self.value);
-        self.trades = select_unpredictable(better, trades, self.trades);
-        u8::from(better) * action
-    }
-
-    /// On a tie it waits, so a trade enters as late as it can.
-    #[inline(always)]
-    fn enter(&mut self, position: Self, cash: i64, action: u8) -> u8 {
-        let value = position.value + cash;
-        self.take_if(value > self.value, value, position.trades, action)
-    }
-
-    /// On a tie it leaves, so a trade exits as early as it can.
-    #[inline(always)]
-    fn exit(&mut self, flat: Self, cash: i64, action: u8) -> u8 {
-        let value = flat.value + cash;
-        self.take_if(value >= self.value, value, flat.trades + 1, action)
+    let is_narrow = !C::Price::ROUNDS && problem.market.len() < 1 << i64::LOW;
+    // No trade on ticks pays a penalty as large as this.
+    let narrow_penalty = penalty.min(u32::MAX.into());
+    match (is_narrow, C::SHORTS && problem.market.shorts) {
+        (true, true) => pass::<C, i64, true>(problem, narrow_penalty, record),
+        (true, false) => pass::<C, i64, false>(problem, narrow_penalty, record),
+        (false, true) => pass::<C, i128, true>(problem, penalty, record),
+        (false, false) => pass::<C, i128, false>(problem, penalty, record),
     }
 }
 
-/// `window` is a ring of the flat states at the next `gap` bars.
+/// Takes `value` if it is `better`, and then returns `action`.
+#[inline(always)]
+fn take<V: Value>(best: &mut V, value: V, better: fn(&V, &V) -> bool, action: u8) -> u8 {
+    let is_better = better(&value, best);
+    *best = select_unpredictable(is_better, value, *best);
+    u8::from(is_better) * action
+}
+
 #[inline(never)]
-fn pass<C: InUnits, const SHORTS: bool>(
+fn pass<C: InUnits, V: Value, const SHORTS: bool>(
     problem: &Problem<C>,
     penalty: i64,
-    window: &mut [State],
     mut record: impl FnMut(usize, u8),
-) -> Outcome {
-    let toll = 2 * (problem.units.fee() + penalty) + 1;
-    let impossible = State {
-        value: -SPAN,
-        trades: 0,
-    };
-    let (mut flat, mut long, mut short) = (State::default(), impossible, impossible);
-    let (mut banked, mut slot) = (0_i128, 0);
+) -> Result<Outcome, Error> {
+    let (toll, zero) = (
+        V::of(problem.units.fee() + penalty) + 1.into(),
+        V::default(),
+    );
+    let (mut flat, mut long, mut short) = (zero, zero - V::SPAN, zero - V::SPAN);
+    // A ring of the flat values at the next `gap` bars.
+    let (window, mut slot, mut banked) = (&mut filled(zero, problem.gap)?[..], 0, 0);
 
     for (bar, (buy, sell)) in problem.bars().enumerate().rev() {
-        let mut moves = flat.enter(long, -2 * buy, ENTER_LONG);
+        // On a tie a trade enters as late as it can, and exits as early.
+        let (buy, sell) = (V::of(buy), V::of(sell));
+        let mut moves = take(&mut flat, long - buy, V::gt, ENTER_LONG);
         if SHORTS {
-            moves |= flat.enter(short, 2 * sell, ENTER_SHORT);
+            moves |= take(&mut flat, short + sell, V::gt, ENTER_SHORT);
+        }
+        if slot >= window.len() {
+            slot = 0;
         }
         let after = window
             .get_mut(slot)
-            .map_or(flat, |ahead| replace(ahead, flat));
-        slot = if slot + 1 < window.len() { slot + 1 } else { 0 };
-        moves |= long.exit(after, 2 * sell - toll, EXIT_LONG);
+            .map_or(flat, |ahead| replace(ahead, flat))
+            - toll;
+        slot += 1;
+        moves |= take(&mut long, after + sell, V::ge, EXIT_LONG);
         if SHORTS {
-            moves |= short.exit(after, -2 * buy - toll, EXIT_SHORT);
+            moves |= take(&mut short, after - buy, V::ge, EXIT_SHORT);
         }
         record(bar, moves);
         // It takes several trades, a gap apart, to get here again.
-        if flat.value > SPAN {
-            banked += i128::from(SPAN);
-            flat.value -= SPAN;
-            long.value -= SPAN;
-            short.value -= if SHORTS { SPAN } else { 0 };
+        if flat > V::SPAN {
+            banked += V::SPAN.into() >> V::LOW;
+            (flat, long) = (flat - V::SPAN, long - V::SPAN);
+            short = if SHORTS { short - V::SPAN } else { short };
             bank(window);
         }
     }
-    let penalties = flat.trades as i128 * i128::from(2 * penalty + 1);
-    Outcome {
-        profit: (banked + i128::from(flat.value) + penalties) / 2,
-        trades: flat.trades,
-    }
+    let trades = -flat.into() & ((1 << V::LOW) - 1);
+    Ok(Outcome {
+        profit: banked + ((flat.into() + trades) >> V::LOW) + trades * i128::from(penalty),
+        trades: trades as usize,
+    })
 }
 
 #[cold]
 #[inline(never)]
-fn bank(window: &mut [State]) {
-    window.iter_mut().for_each(|state| state.value -= SPAN);
+fn bank<V: Value>(window: &mut [V]) {
+    window
+        .iter_mut()
+        .for_each(|value| *value = *value - V::SPAN);
 }
 
 /// Replays the moves that a pass found best at each bar.

@@ -16,7 +16,7 @@ fn passes(prices: &[f64], spec: Spec) -> u32 {
         passes += 1;
         sweep::outcome(&problem, penalty)
     };
-    search(spec.limit, 0, counted).unwrap();
+    search(spec.limit, 0, [0; 3], counted).unwrap();
     passes
 }
 

@@ -77,4 +77,5 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
         max_profit.Stream().push(prices, ask=ask)
     max_profit.Stream().push(1.0)
     max_profit.labels(np.ones((2, 2)), settled=True)
-    assert called >= declared.keys() - {"positions"}
+    max_profit.positions([1, 3], max_trades=1)
+    assert called == declared.keys()

@@ -152,3 +152,12 @@ def test_polars_wide_integers_and_lazy_frames():
     for call in (profit, Stream().push):
         with pytest.raises(ValueError, match=r"call collect\(\)"):
             call(prices.to_frame().lazy())
+
+
+def test_positions_are_those_of_the_trades_where_a_limit_cuts_through_ties():
+    prices = np.random.default_rng(5).integers(0, 4, 5000)
+    rules = {"max_trades": 40, "allow_short": True, "fee": 1}
+    expected = np.zeros(len(prices))
+    for entry, end, side in trades(prices, **rules).tolist():
+        expected[entry:end] = side
+    assert positions(prices, **rules).tolist() == labels(prices, **rules).tolist() == list(expected)
