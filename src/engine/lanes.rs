@@ -4,7 +4,7 @@
 //! are padded with repeats of the very last, which move no cost and change no profit.
 
 use super::seam;
-use crate::arch::{Isa, Kernel, MAX_WIDTH, Vector, Wide, prefetch};
+use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, prefetch};
 use crate::market::{Costs, Market};
 use std::array;
 use std::marker::PhantomData;
@@ -53,7 +53,7 @@ pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
 type TakeGroups<'a, P> = &'a mut dyn FnMut(&[P], &[P], usize);
 
 #[inline(never)]
-fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: TakeGroups<P>) {
+fn in_groups<P: Price>(bid: &[P], ask: Option<&[P]>, read: TakeGroups<P>) {
     let rest = bid.len() % GROUP;
     let whole = bid.len() - rest;
     for block in blocks(whole) {
@@ -72,10 +72,15 @@ fn in_groups<P: Copy>(bid: &[P], ask: Option<&[P]>, read: TakeGroups<P>) {
 }
 
 #[inline(never)]
-fn padded<P: Copy>(prices: &[P], read: &mut dyn FnMut(&[P])) {
-    let mut group = [prices[prices.len() - 1]; GROUP];
+fn padded<P: Price>(prices: &[P], read: &mut dyn FnMut(&[P])) {
+    // Doubles have half as many lanes, so half a group may do.
+    let len = prices
+        .len()
+        .next_multiple_of(GROUP * size_of::<u32>() / size_of::<P>());
+    let group = &mut [P::default(); GROUP][..len];
     group[..prices.len()].copy_from_slice(prices);
-    read(&group);
+    group[prices.len()..].fill(prices[prices.len() - 1]);
+    read(group);
 }
 
 struct Read<'a, C: Costs, R>(&'a Market<'a, C>, usize, &'a mut R);

@@ -82,6 +82,13 @@ fn levels<C: Costs>(market: &Market<C>, trade: Trade) -> (C::Price, C::Price) {
     }
 }
 
+/// Whether the gains within a run are exact, where that matters. One that only rounds to the
+/// floor may be the dip that a kept trade of the other side needs.
+#[inline(always)]
+fn ties_exactly<C: Costs>(market: &Market<C>, low: C::Price, high: C::Price) -> bool {
+    !C::Price::ROUNDS || !market.shorts || 2.0 * (high - low).into() <= low.into().abs()
+}
+
 struct Stack<'a, C: Costs> {
     market: &'a Market<'a, C>,
     /// The bars of runs that narrow: each starts higher and ends lower than the one beneath.
@@ -113,13 +120,14 @@ impl<C: Costs> Stack<'_, C> {
     #[inline(always)]
     fn take(&mut self, trades: &[Trade], side: i32) -> Result<(), Error> {
         let (market, mut top, mut bottom) = (*self.market, self.top, self.bottom);
-        // A run that only rounds to the floor may hide the dip that the other side trades in.
-        let skips_ties = u64::from(!(C::Price::ROUNDS && market.shorts));
         for &trade in trades {
             let (low, high) = levels(&market, Trade { side, ..trade });
             bottom = select_unpredictable(low <= bottom.0, (low, trade.entry), bottom);
             // Most runs are wiggles that can neither be taken nor extend a swing.
-            if C::rank(high, bottom.0) < self.shortlist.floor.0 + skips_ties && high <= top {
+            let (gain, floor) = (C::rank(high, bottom.0), self.shortlist.floor.0);
+            if high <= top
+                && (gain < floor || gain == floor && ties_exactly(&market, bottom.0, high))
+            {
                 continue;
             }
             let (mut low, mut valley) = bottom;

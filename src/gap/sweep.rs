@@ -120,13 +120,11 @@ fn pass<C: InUnits, V: Value, const SHORTS: bool>(
     for (bar, (buy, sell)) in problem.bars().enumerate().rev() {
         // On a tie a trade enters as late as it can, and exits as early.
         let (buy, sell) = (V::of(buy), V::of(sell));
-        let mut moves = take(&mut flat, long - buy, V::gt, ENTER_LONG);
+        let (mut entering, mut entry) = (long - buy, ENTER_LONG);
         if SHORTS {
-            moves |= take(&mut flat, short + sell, V::gt, ENTER_SHORT);
+            entry |= take(&mut entering, short + sell, V::gt, ENTER_SHORT);
         }
-        if slot >= window.len() {
-            slot = 0;
-        }
+        let mut moves = take(&mut flat, entering, V::gt, entry);
         let after = window
             .get_mut(slot)
             .map_or(flat, |ahead| replace(ahead, flat))
@@ -137,12 +135,15 @@ fn pass<C: InUnits, V: Value, const SHORTS: bool>(
             moves |= take(&mut short, after - buy, V::ge, EXIT_SHORT);
         }
         record(bar, moves);
-        // It takes several trades, a gap apart, to get here again.
-        if flat > V::SPAN {
-            banked += V::SPAN.into() >> V::LOW;
-            (flat, long) = (flat - V::SPAN, long - V::SPAN);
-            short = if SHORTS { short - V::SPAN } else { short };
-            bank(window);
+        if slot >= window.len() {
+            slot = 0;
+            // One turn of the ring has room for one more trade, and it takes several to get here.
+            if flat > V::SPAN {
+                banked += V::SPAN.into() >> V::LOW;
+                (flat, long) = (flat - V::SPAN, long - V::SPAN);
+                short = if SHORTS { short - V::SPAN } else { short };
+                bank(window);
+            }
         }
     }
     let trades = -flat.into() & ((1 << V::LOW) - 1);

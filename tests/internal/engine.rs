@@ -301,6 +301,7 @@ fn limits_among_thousands_of_gains_that_round_alike() {
         let mut prices: Vec<f64> = (0..2_500)
             .map(|_| match random.below(rarely) {
                 0 => wild + random.pick(&[0.0, 0.0, 16.0]),
+                1 if rarely > 2 => wild * random.pick(&[0.9, 2.0]),
                 _ => random.below(4) as f64,
             })
             .collect();
