@@ -38,6 +38,9 @@ pub struct Stream {
     entry_prices: [f64; 2],
 }
 
+/// No number of trades within a range of prices this wide can overflow.
+const SAFE_RANGE: f64 = 1e280;
+
 /// A word wide, so that a C caller who compares streams meets no padding.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u64)]
@@ -96,7 +99,7 @@ impl Stream {
         mut emit: impl FnMut(Trade),
     ) -> Result<(), Error> {
         let emit = &mut |trades: &[Trade]| trades.iter().copied().for_each(&mut emit);
-        self.push_on(Backend::best(), bid, ask, emit)
+        self.push_on(Backend::best, bid, ask, emit)
     }
 
     /// The ceiling so far, and how much of its plan is certain.
@@ -105,17 +108,42 @@ impl Stream {
         with_costs!(&self.rules(), |costs| self.progress_with(costs))
     }
 
+    #[inline(always)]
     pub(crate) fn push_on(
         &mut self,
-        backend: Backend,
+        backend: impl Fn() -> Backend,
         bid: &[f64],
         ask: &[f64],
         emit: Sink,
     ) -> Result<(), Error> {
         let rules = &self.rules();
-        with_costs!(rules, |costs| {
-            self.take(&Market::new(backend, bid, ask, costs, rules)?, emit)
-        })
+        with_costs!(rules, |costs| match (bid, ask) {
+            (&[bid], &[ask]) if self.is_ordinary(bid, ask) => self.take_one(costs, bid, ask, emit),
+            _ => self.take(&Market::new(backend(), bid, ask, costs, rules)?, emit)?,
+        });
+        Ok(())
+    }
+
+    /// Whether a bar is valid under all rules, and too near the others for any profit to overflow.
+    fn is_ordinary(&self, bid: f64, ask: f64) -> bool {
+        let Extent { low, high } = self.extent.with(bid, ask);
+        0.0 < bid && bid <= ask && high - low < SAFE_RANGE && self.bars < usize::MAX
+    }
+
+    /// A live feed pushes one bar, where setting up for many would take most of the time.
+    #[inline(always)]
+    fn take_one(&mut self, costs: impl OfDoubles, bid: f64, ask: f64, emit: Sink) {
+        for at in 0..1 + usize::from(self.style == Style::LongAndShort) {
+            let (side, entry_price) = (&mut self.sides[at], &mut self.entry_prices[at]);
+            let ends = [*entry_price, side.price];
+            if let Some(trade) = side.step(&costs, self.bars, [bid, ask]) {
+                costs.book(&mut self.ledger, ends[1 - at], ends[at]);
+                emit(&[trade]);
+            }
+            let prices = [*entry_price, side.price];
+            *entry_price = prices[usize::from(side.entry == self.bars)];
+        }
+        (self.extent, self.bars) = (self.extent.with(ask, bid), self.bars + 1);
     }
 
     fn rules(&self) -> Rules {
@@ -126,6 +154,7 @@ impl Stream {
             .compound(self.style == Style::Compounding)
     }
 
+    #[inline(never)]
     fn take<C: OfDoubles>(&mut self, market: &Market<C>, emit: Sink) -> Result<(), Error> {
         let Extent { low, high } = C::check(market)?;
         let bars = self.bars.checked_add(market.len()).ok_or(Error::Overflow)?;
@@ -185,8 +214,8 @@ impl Stream {
         // What is held from a side's last push on hangs on whether the next is an exit.
         // It cannot be after an entry that no finite price beats, or before any entry.
         let can_exit = |side: &Side<f64>| match side.is_short() {
-            true => costs.buy_one(f64::MIN) < side.cost(&costs),
-            false => costs.sell_one(f64::MAX) > side.cost(&costs),
+            true => costs.buy_one(f64::MIN) < side.cost,
+            false => costs.sell_one(f64::MAX) > side.cost,
         };
         let unsettled = self
             .sides

@@ -41,7 +41,7 @@ impl Backend {
         #[cfg(target_arch = "x86_64")]
         let detected: &[Self] = if !is_x86_feature_detected!("avx2") {
             &[]
-        } else if is_x86_feature_detected!("avx512f") {
+        } else if is_x86_feature_detected!("avx512f") && !cfg!(bench_avx2) {
             &[Self(Kind::Avx512), Self(Kind::Avx2)]
         } else {
             &[Self(Kind::Avx2)]

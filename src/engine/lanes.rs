@@ -3,9 +3,10 @@
 //! With four lanes, the first has the first quarter of a block, and so on. The last bars
 //! are padded with repeats of the very last, which move no cost and change no profit.
 
-use super::seam;
+use super::{clamp, seam};
 use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, prefetch};
-use crate::market::{Costs, Market};
+use crate::market::{Costs, Extent, Market};
+use crate::trade::Trade;
 use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -143,7 +144,28 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     /// The cost that each lane starts with, if the first starts with `cost`.
     #[inline(always)]
     pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
-        Vector::load(&starts(self.market, self.bars, Self::WIDTH, cost))
+        // Mostly the last step of a stretch brings the lowest cost and the highest to the same.
+        let (mut ends, costs) = (Extent::EMPTY.in_lanes(), self.market.costs);
+        self.step(
+            self.steps - 1,
+            #[inline(always)]
+            |bid, ask| {
+                let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
+                ends.low = clamp::<_, { Trade::LONG }>(ends.low, buy, sell).1;
+                ends.high = clamp::<_, { Trade::LONG }>(ends.high, buy, sell).1;
+            },
+        );
+        let (mut starts, len) = ([cost; MAX_WIDTH], self.steps * STEP);
+        for lane in 0..Self::WIDTH - 1 {
+            starts[lane + 1] = ends.low.lane(lane);
+            if starts[lane + 1] != ends.high.lane(lane) {
+                // A lane of padding needs only a cost that its one price does not move.
+                let end = ((lane + 1) * len).min(self.bars);
+                let start = if end < self.bars { end - len } else { end - 1 };
+                starts[lane + 1] = seam::cost_after(&self.market.slice(start..end), starts[lane]);
+            }
+        }
+        Vector::load(&starts)
     }
 
     /// Calls `visit(bid, ask)` for each of the `STEP` bars of one step.
@@ -168,25 +190,4 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
             }
         }
     }
-}
-
-#[inline(never)]
-fn starts<C: Costs>(
-    market: &Market<C>,
-    bars: usize,
-    lanes: usize,
-    cost: C::Price,
-) -> [C::Price; MAX_WIDTH] {
-    let (mut costs, len) = ([cost; MAX_WIDTH], market.len() / lanes);
-    for lane in 1..lanes {
-        // A lane of padding needs only a cost that its one price does not move.
-        let end = lane * len;
-        let before = market.slice(if end < bars {
-            end - len..end
-        } else {
-            bars - 1..bars
-        });
-        costs[lane] = seam::cost_after(&before, costs[lane - 1]);
-    }
-    costs
 }

@@ -1,6 +1,6 @@
 //! The cost after some bars, found from their end without running through them.
 //!
-//! Lanes need this, as each starts in the middle of the series. Walk back from the last
+//! Lanes need this where a few bars do not settle their start. Walk back from the last
 //! bar, and keep the lowest buy and the highest sell price passed. While that sell price is
 //! not above that buy price, all that those bars do to a cost is clamp it between the two.
 //! On meeting a bar that lies wholly above or below that range, stop: whatever the cost was
@@ -15,7 +15,7 @@ use crate::market::{Costs, Extent, Market};
 const SINGLY: usize = 16;
 
 /// The cost after all of `market`, if it was `cost` before.
-#[inline(always)]
+#[inline(never)]
 pub fn cost_after<C: Costs>(market: &Market<C>, cost: C::Price) -> C::Price {
     let (costs, mut end) = (&market.costs, market.len());
     let (mut lowest_buy, mut highest_sell) = (C::Price::HIGHEST, C::Price::LOWEST);

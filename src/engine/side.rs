@@ -7,6 +7,7 @@ use super::held::Held;
 use crate::arch::Price;
 use crate::market::{Costs, Market};
 use crate::trade::Trade;
+use std::hint::select_unpredictable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Side<P> {
@@ -14,19 +15,21 @@ pub struct Side<P> {
     pub sign: isize,
     /// The bar of the last push that was an entry.
     pub entry: usize,
-    /// The bar of the last push, and its bid or ask.
+    /// The bar of the last push, its bid or ask, and the cost that it left.
     pub last: usize,
     pub price: P,
+    pub cost: P,
 }
 
 impl<P: Price> Side<P> {
     /// The long and the short side, before any bar.
     pub fn both() -> [Self; 2] {
-        [1, -1].map(|sign| Self {
+        [(1, P::HIGHEST), (-1, P::LOWEST)].map(|(sign, cost)| Self {
             sign,
             entry: 0,
             last: 0,
-            price: if sign < 0 { P::LOWEST } else { P::HIGHEST },
+            price: cost,
+            cost,
         })
     }
 
@@ -45,15 +48,6 @@ impl<P: Price> Side<P> {
         })
     }
 
-    #[inline(always)]
-    pub fn cost(&self, costs: &impl Costs<Price = P>) -> P {
-        if self.open().is_some() == self.is_short() {
-            costs.buy_one(self.price)
-        } else {
-            costs.sell_one(self.price)
-        }
-    }
-
     /// Takes a block whose bars count from `first`, and finds where it holds a unit.
     /// The entry of a trade that it leaves open is for the caller to set.
     #[inline(never)]
@@ -61,45 +55,40 @@ impl<P: Price> Side<P> {
     where
         C: Costs<Price = P>,
     {
-        let (cost, exited) = (self.cost(&block.costs), self.open().is_some());
-        held.find(block, self.is_short(), cost, exited);
-        if let Some(last) = held.last {
-            self.note(block, first, last);
-        }
-    }
-
-    /// Notes a push on bar `at` of a market whose bars count from `first`.
-    #[inline(always)]
-    fn note<C>(&mut self, market: &Market<C>, first: usize, (at, is_exit): (usize, bool))
-    where
-        C: Costs<Price = P>,
-    {
-        let upwards = is_exit != self.is_short();
-        self.price = if upwards { market.bid } else { market.ask }[at];
-        self.last = first + at;
-        if !is_exit {
-            self.entry = self.last;
+        held.find(block, self.is_short(), self.cost, self.open().is_some());
+        if let Some((at, is_exit)) = held.last {
+            let (bid, ask) = (block.bid[at], block.ask[at]);
+            (self.price, self.cost) = match is_exit == self.is_short() {
+                true => (ask, block.costs.buy_one(ask)),
+                false => (bid, block.costs.sell_one(bid)),
+            };
+            self.last = first + at;
+            self.entry = if is_exit { self.entry } else { self.last };
         }
     }
 
     /// Takes one bar, and returns the trade that it makes final.
     #[inline(always)]
-    pub fn step<C>(&mut self, market: &Market<C>, first: usize, at: usize) -> Option<Trade>
-    where
-        C: Costs<Price = P>,
-    {
-        let (costs, open) = (&market.costs, self.open());
-        let cost = self.cost(costs);
-        let buy = costs.buy_one(market.ask[at]);
-        let sell = costs.sell_one(market.bid[at]);
-        let (better, as_good, is_exit) = if self.is_short() {
-            (sell > cost, sell == cost, buy < cost)
+    pub fn step(
+        &mut self,
+        costs: &impl Costs<Price = P>,
+        bar: usize,
+        [bid, ask]: [P; 2],
+    ) -> Option<Trade> {
+        let (open, cost) = (self.open(), self.cost);
+        let (buy, sell) = (costs.buy_one(ask), costs.sell_one(bid));
+        let (better, as_good, is_exit, [to_enter, to_exit]) = if self.is_short() {
+            (sell > cost, sell == cost, buy < cost, [bid, ask])
         } else {
-            (buy < cost, buy == cost, sell > cost)
+            (buy < cost, buy == cost, sell > cost, [ask, bid])
         };
-        if is_exit || better || (as_good && open.is_none()) {
-            self.note(market, first, (at, is_exit));
-        }
+        let is_entry = better | as_good & open.is_none();
+        // As bits, since a choice between doubles would be a branch.
+        let price = select_unpredictable(is_entry, to_enter.to_bits(), self.price.to_bits());
+        self.price = P::from_bits(select_unpredictable(is_exit, to_exit.to_bits(), price));
+        self.cost = sell.higher(buy.lower(cost));
+        self.last = select_unpredictable(is_entry | is_exit, bar, self.last);
+        self.entry = select_unpredictable(is_entry, bar, self.entry);
         open.filter(|_| better)
     }
 }

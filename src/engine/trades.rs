@@ -31,7 +31,9 @@ pub fn advance<C: Costs>(
     }
     for at in 0..market.len() {
         for side in &mut *sides {
-            if let Some(trade) = side.step(market, first, at) {
+            if let Some(trade) =
+                side.step(&market.costs, first + at, [market.bid[at], market.ask[at]])
+            {
                 emit(&[trade]);
             }
         }

@@ -108,19 +108,15 @@ pub unsafe extern "C" fn max_profit_stream_push(
                 },
             )
         };
-        let mut buffer = Buffer::new(slots);
-        let push = |stream: &mut Stream| {
-            stream.push_on(Backend::best(), bid, ask, &mut |trades| {
-                buffer.extend(trades)
-            })?;
-            count.map_or(Ok(()), |count| buffer.finish(count))
-        };
-        if drops || capacity >= len {
-            return push(stream);
-        }
         // The buffer may turn out to be short.
-        let mut copy = stream.clone();
-        push(&mut copy).map(|()| *stream = copy)
+        let before = (!drops && capacity < len).then(|| stream.clone());
+        let mut buffer = Buffer::new(slots);
+        stream.push_on(Backend::best, bid, ask, &mut |trades| buffer.extend(trades))?;
+        let written = count.map_or(Ok(()), |count| buffer.finish(count));
+        if let (Err(_), Some(before)) = (written, before) {
+            *stream = before;
+        }
+        written
     })
 }
 

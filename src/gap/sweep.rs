@@ -15,7 +15,7 @@ use crate::error::{Error, filled};
 use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
 use std::mem::replace;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Shl, Sub};
 
 const ENTER_LONG: u8 = 1;
 const ENTER_SHORT: u8 = 2;
@@ -24,34 +24,30 @@ const EXIT_SHORT: u8 = 8;
 
 /// An integer that holds a value.
 trait Value:
-    Copy + Ord + Default + From<i64> + Into<i128> + Add<Output = Self> + Sub<Output = Self>
+    Copy
+    + Ord
+    + From<i64>
+    + Into<i128>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Shl<u32, Output = Self>
 {
     /// The low bits, which have room for the trades.
     const LOW: u32;
     /// Values stay within this of the flat value, which is banked when it passes this.
     /// So nothing overflows, however long the series.
     const SPAN: Self;
-
-    fn of(units: i64) -> Self;
 }
 
 /// For ticks, on fewer than `2^LOW` bars.
 impl Value for i64 {
     const LOW: u32 = 26;
     const SPAN: Self = 1 << 62;
-
-    fn of(units: i64) -> Self {
-        units << Self::LOW
-    }
 }
 
 impl Value for i128 {
     const LOW: u32 = 64;
     const SPAN: Self = 1 << 126;
-
-    fn of(units: i64) -> Self {
-        Self::from(units) << Self::LOW
-    }
 }
 
 /// What a plan earns, in units and with no penalty taken off.
@@ -109,17 +105,15 @@ fn pass<C: InUnits, V: Value, const SHORTS: bool>(
     penalty: i64,
     mut record: impl FnMut(usize, u8),
 ) -> Result<Outcome, Error> {
-    let (toll, zero) = (
-        V::of(problem.units.fee() + penalty) + 1.into(),
-        V::default(),
-    );
+    let of = |units| V::from(units) << V::LOW;
+    let (toll, zero) = (of(problem.units.fee() + penalty) + 1.into(), of(0));
     let (mut flat, mut long, mut short) = (zero, zero - V::SPAN, zero - V::SPAN);
     // A ring of the flat values at the next `gap` bars.
     let (window, mut slot, mut banked) = (&mut filled(zero, problem.gap)?[..], 0, 0);
 
     for (bar, (buy, sell)) in problem.bars().enumerate().rev() {
         // On a tie a trade enters as late as it can, and exits as early.
-        let (buy, sell) = (V::of(buy), V::of(sell));
+        let (buy, sell) = (of(buy), of(sell));
         let (mut entering, mut entry) = (long - buy, ENTER_LONG);
         if SHORTS {
             entry |= take(&mut entering, short + sell, V::gt, ENTER_SHORT);

@@ -7,7 +7,7 @@
 //! The margin only decides: a trade is booked from the prices as they were given.
 
 use super::{Costs, Extent, Market, extent};
-use crate::arch::{Floats, Isa, Vector};
+use crate::arch::{Floats, Isa, Price, Vector};
 use crate::error::Error;
 use crate::rules::Rules;
 
@@ -32,7 +32,7 @@ pub struct Fees {
 }
 
 impl Fees {
-    #[inline]
+    #[inline(always)]
     pub fn new(rules: &Rules) -> Self {
         let (fee, rate) = (rules.fee, rules.fee_rate);
         let cap = if rules.is_free() {
@@ -46,11 +46,11 @@ impl Fees {
             fee,
             rate,
             cap,
-            worse_fee: (fee + cap.min(fee * MARGIN)).min(f64::MAX),
+            worse_fee: (fee + cap.lower(fee * MARGIN)).lower(f64::MAX),
             worse_rate: if cap == 0.0 {
                 0.0
             } else {
-                (rate + MARGIN).min(1.0)
+                (rate + MARGIN).lower(1.0)
             },
         }
     }

@@ -13,7 +13,7 @@ fn push(
     bars: &impl Bars,
     done: &mut Vec<Trade>,
 ) -> Result<(), Error> {
-    stream.push_on(backend, bars.bid(), bars.ask(), &mut |trades| {
+    stream.push_on(|| backend, bars.bid(), bars.ask(), &mut |trades| {
         done.extend(trades)
     })
 }
@@ -57,6 +57,31 @@ fn any_cuts_give_the_trades_and_the_profit_so_far() {
         let mut at_once = Stream::new(&spec.rules()).unwrap();
         push(&mut at_once, backend, &quotes, &mut Vec::new()).unwrap();
         assert_eq!(at_once.progress(), stream.progress());
+    }
+}
+
+#[test]
+fn single_bars_give_what_one_push_does() {
+    let mut random = Random(37);
+    for case in 0..2_000 {
+        let spec = random.double_spec(9).unbounded();
+        let quotes = match case % 2 {
+            0 => random.any_quotes(case % 90).map(|price| price / 10.0),
+            _ => random.doubles(case % 90, spec.compound).map(|price| price),
+        };
+        let [mut singly, mut at_once] = [(); 2].map(|()| Stream::new(&spec.rules()).unwrap());
+        let (mut done, mut expected) = (Vec::new(), Vec::new());
+        for (&bid, &ask) in quotes.bid.iter().zip(&quotes.ask) {
+            singly
+                .push(&[bid], &[ask], |trade| done.push(trade))
+                .unwrap();
+        }
+        push(&mut at_once, Backend::best(), &quotes, &mut expected).unwrap();
+        assert_eq!(
+            (done, singly.progress()),
+            (expected, at_once.progress()),
+            "{spec:?} {quotes:?}"
+        );
     }
 }
 
