@@ -86,11 +86,12 @@ def labels(
     market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit and not settled)
     layout, held = market.layout, _solve.positions(market).astype(np.float64)
     starts, ends = layout.bounds[:-1], layout.bounds[1:]
-    if (unpriced := np.isnan(market.bid)).any():
+    if has_gaps := (unpriced := np.isnan(market.bid)).any():
         starts, ends = layout.span(~(unpriced & np.isnan(market.ask)))
     if settled:
         ends = np.minimum(ends, layout.bounds[:-1] + _settled_bars(market))
-    held[~layout.between(starts, ends)] = np.nan
+    if settled or has_gaps:
+        held[~layout.between(starts, ends)] = np.nan
     return market.table.labelled(layout.in_rows(held))
 
 

@@ -16,7 +16,7 @@ _SAMPLE = 256
 
 # The parser would take many a ticker for a date, such as MAR or 7203.
 _DATE_LIKE = re.compile(
-    r"(?<!\d)(19|20)\d\d(\d\d)*(?!\d)|\d[-/.:]\d|\d\W*[a-z]{3}|[a-z]{3}\W+\d", re.IGNORECASE
+    r"\b(19|20)\d\d(\d\d)*(?!\d)|\d[-/.:]\d|\d\W*[a-z]{3}|[a-z]{3}\W+\d", re.IGNORECASE
 )
 _DAY_AND_MONTH = re.compile(r"^\s*(\d\d?)([-/.])(\d\d?)(?=\2)")
 
@@ -35,7 +35,7 @@ class Level(NamedTuple):
     is_text: bool
 
 
-def levels(index: Any) -> list[Level]:
+def levels(index: Any, without: int | None = None) -> list[Level]:
     if index.nlevels > 1:
         parts = list(zip(index.levels, index.codes, strict=True))
     elif isinstance(index.dtype, np.dtype) and index.dtype != object or hasattr(index, "tz"):
@@ -44,6 +44,8 @@ def levels(index: Any) -> list[Level]:
         parts = [index.factorize()[::-1]]
     found = []
     for at, (name, (labels, codes)) in enumerate(zip(index.names, parts, strict=True)):
+        if at == without:
+            continue
         if labels.dtype.name == "category":
             labels = labels.astype(labels.categories.dtype)
         is_text = labels.inferred_type == "string"
@@ -70,11 +72,12 @@ def _read(labels: Any) -> tuple[Kind, list[Array]]:
 
 def _read_text(labels: Any) -> tuple[Kind, list[Array]]:
     sample = np.linspace(0, len(labels) - 1, min(len(labels), _SAMPLE)).round().astype(int)
-    texts = [text if _DATE_LIKE.search(text) else "" for text in labels[sample]]
+    sampled = labels[sample].tolist()
+    texts = [text if _DATE_LIKE.search(text) else "" for text in sampled]
     if not any(texts):
         return "text", []
     parsed = _parsed(texts + [_DAY_AND_MONTH.sub(r"\3\2\1", text) for text in texts]).reshape(2, -1)
-    if 2 * np.count_nonzero(~np.isnat(parsed[0])) <= sum(map(bool, labels[sample])):
+    if 2 * np.count_nonzero(~np.isnat(parsed[0])) <= sum(map(bool, sampled)):
         return "text", []
     readings = np.full((2, len(labels)), "NaT", parsed.dtype)
     readings[:, sample] = parsed

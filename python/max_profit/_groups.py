@@ -20,7 +20,12 @@ class Groups(Layout):
             raise ValueError(
                 f"by takes one column of prices, not {len(table.columns)}: select it first"
             )
-        codes, keys = _codes(table, by)
+        self.level = (
+            _level(table.index, by) if isinstance(by, str) or not hasattr(by, "__len__") else None
+        )
+        codes, keys = (
+            _codes(table, by) if self.level is None else _level_codes(table.index, self.level)
+        )
         if len(codes) != table.bars:
             raise ValueError(
                 f"by has {len(codes)} keys for {table.bars} prices: give one for each row"
@@ -97,11 +102,6 @@ class Groups(Layout):
 def _codes(table: Table, by: Any) -> tuple[Array, Any]:
     """The distinct keys, and for each row the number of its key, or -1 if that is missing."""
     pandas = sys.modules.get("pandas")
-    if isinstance(by, str) or not hasattr(by, "__len__"):
-        level = _level(table.index, by)
-        if table.index.nlevels > 1:
-            return table.index.codes[level], table.index.levels[level]
-        by = table.index
     if getattr(by, "ndim", 1) != 1 or hasattr(type(by), "columns") or isinstance(by, dict | set):
         raise TypeError(
             "by must be the name of an index level, or one column with a key for each row"
@@ -113,13 +113,21 @@ def _codes(table: Table, by: Any) -> tuple[Array, Any]:
             and not by.index.equals(table.index)
         ):
             raise ValueError(f"{table.what} and by have indexes that differ: align them first")
-        codes, keys = by.factorize()
-        return codes, keys.set_names(by.names if isinstance(by, pandas.Index) else [by.name])
+        return _factorized(by)
     if type(by) is np.ndarray and by.dtype != object:
         starts = _run_starts(by)
         codes, keys = _numbered(by[starts].tolist())
         return np.repeat(codes, np.diff(starts, append=len(by))), keys
     return _numbered(as_list(by))
+
+
+def _level_codes(index: Any, level: int) -> tuple[Array, Any]:
+    return (index.codes[level], index.levels[level]) if index.nlevels > 1 else _factorized(index)
+
+
+def _factorized(by: Any) -> tuple[Array, Any]:
+    codes, keys = by.factorize()
+    return codes, keys.set_names([by.name]) if keys.nlevels == 1 else keys
 
 
 def _level(index: Any, name: object) -> int:

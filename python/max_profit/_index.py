@@ -36,9 +36,18 @@ class _Steps(NamedTuple):
 
 def check(layout: Layout, is_push: bool = False) -> Period | None:
     """Gives the period of a stream's push, if that has dates."""
-    if layout.table.index is None or not layout.table.bars:
+    index = layout.table.index
+    if index is None or not layout.table.bars:
         return None
-    found = levels(layout.table.index)
+    # pandas remembers these, and most series need no more.
+    if (
+        not is_push
+        and index.dtype.kind in "Mi"
+        and index.is_monotonic_increasing
+        and index.is_unique
+    ):
+        return None
+    found = levels(index, without=layout.level if isinstance(layout, Groups) else None)
     dated = _first(found, "date", "time") or _first(found, "stamp")
     # The other levels that change within an asset, with how often they do.
     changes = {at: _changes(layout, level) for at, level in enumerate(found) if level is not dated}

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _chain
 from . import _library as c
 from ._arrays import EXACT, Array
 from ._faults import refusal
@@ -46,6 +47,8 @@ def trades(market: Market, asset: int = 0) -> Array:
 
 
 def positions(market: Market) -> Array:
+    if (held := _chain.positions(market)) is not None:
+        return held
     held = np.empty(len(market.bid), np.int8)
     outputs = c.pointers(held, market.layout.bounds[:-1])
     if market.bid.dtype == np.uint32:

@@ -9,7 +9,7 @@
 //! selling it adds `worth - sell`. Selling short adds `sell - owed`, and staying short adds
 //! `buy - owed`. A move's regret is the most that any move adds, less what it adds itself.
 
-use crate::arch::{Isa, Kernel, Price, prefetch};
+use crate::arch::{Isa, Kernel, Price, prefetch_soon};
 use crate::market::logarithm::ln;
 use crate::market::{Compounding, Costs, Fees, MARGIN, Market};
 use crate::slot::Slot;
@@ -81,7 +81,7 @@ impl<C: Additive, T: Slot<Regrets>, const SHORTS: bool> Kernel for Backwards<'_,
         let (quote, slack) = (market.costs.quote(), market.costs.slack());
         let (mut unit, bars) = (Unit::AT_THE_END, market.slice(0..table.len()));
         for bar in (0..table.len()).rev() {
-            prefetch(table, bar.wrapping_sub(AHEAD));
+            prefetch_soon(table, bar.wrapping_sub(AHEAD));
             let [buy, sell] = dealable(quote(bars.bid[bar], bars.ask[bar]));
             let from = |held| unit.regrets::<SHORTS>(held, [buy, sell], &slack);
             table[bar] = T::of([from(-1.0), from(0.0), from(1.0)]);

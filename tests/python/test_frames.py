@@ -52,6 +52,33 @@ def test_each_column_is_an_asset(form, dtype):
             assert oracle.earned(held[:, asset].tolist(), *own, fee=2) == profits[asset]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {},
+        {"fee": 2},
+        {"fee": 1e200},
+        {"fee_rate": 0.1, "compound": True},
+        {"allow_short": True},
+        {"min_gap": 2},
+    ],
+)
+@pytest.mark.parametrize("wild", [None, 1e-200, 1e150, 1e200])
+def test_many_short_columns_are_each_as_alone(rules, wild):
+    random = np.random.default_rng(6)
+    bid = random.choice([1, 2, 3, 5, 9, NAN], (12, 200))
+    if wild:
+        bid[random.integers(0, 12, 40), random.integers(0, 200, 40)] = wild
+    for ask in (bid, np.where(random.random(bid.shape) < 0.2, NAN, bid * 1.5)):
+        alone = [
+            positions(own, ask=other, **rules) for own, other in zip(bid.T, ask.T, strict=True)
+        ]
+        assert_array_equal(positions(bid, ask=None if ask is bid else ask, **rules).T, alone)
+    bid[5, 70] = np.inf
+    with pytest.raises(MaxProfitError, match="^column 70, bar 5"):
+        positions(bid, **rules)
+
+
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_columns_keep_their_own_types(frame):
     columns = {"a": [2**60, 2**60 + 1], "b": [0.5, 2.0], "c": [Decimal("0.25"), Decimal("1.00")]}
