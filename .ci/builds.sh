@@ -4,11 +4,18 @@
 . .ci/common.sh
 commit=$(git -C "$repo" rev-parse HEAD)
 
-echo "-- by FetchContent, with no make"
+echo "-- by FetchContent, with no make, inside a Cargo workspace"
+cargo new --quiet --vcs none theirs
+cd theirs
+printf '[workspace]\n' >>Cargo.toml
 cmake_user fetched -G Ninja -DFETCH="file://$repo" -DCOMMIT="$commit"
+ships fetched
 expect "$(objdump -p fetched/statuses-c-max_profit | awk '/NEEDED.*max_profit/ { print $2 }')" libmax_profit.so.1
 expect "$(git -C fetched/_deps/max_profit-src status --porcelain --ignored)" ""
 links_beside_another_archive fetched/_deps/max_profit-build/libmax_profit.a
+cargo add --quiet --path fetched/_deps/max_profit-src
+cargo metadata --quiet --format-version 1 >/dev/null
+cd ..
 
 # cbindgen 0.29.0 words the header differently, so a build that wrote it would show.
 echo "-- as a Rust dependency, from git, vendored and by path"

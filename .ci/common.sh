@@ -29,6 +29,14 @@ cmake_user() {
     ctest --test-dir "$1" --output-on-failure --no-tests=error | tail -n 20
 }
 
+# Installs the application that `cmake_user` built in $1, with its library, and runs it there.
+ships() {
+    rm -rf shipped
+    cmake --install "$1" --prefix shipped >/dev/null
+    [[ $(ldd shipped/bin/statuses-c-max_profit) == *"$PWD/shipped/"*libmax_profit.so.1* ]]
+    shipped/bin/statuses-c-max_profit
+}
+
 # Takes our static archive, and links it on either side of an archive from another Rust with LTO.
 links_beside_another_archive() {
     echo '#[no_mangle] pub extern "C" fn other() -> usize { std::env::args_os().map(|a| a.len()).sum() }' >other.rs
@@ -64,6 +72,7 @@ use_install() {
     cmake --build build >/dev/null
     build/example | diff cpp/expected.txt -
     cmake_user user -DCMAKE_PREFIX_PATH="$1"
+    ships user
     expect "$(objdump -p user/statuses-c-static | grep -c 'NEEDED.*max_profit')" 0
 }
 

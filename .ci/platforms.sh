@@ -9,7 +9,7 @@ export PATH=$CROSS_RUST/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
 
 echo "-- 32-bit x86"
 libraries=/usr/i686-linux-gnu/lib
-cmake_user i686 -DFOLDER="$repo" -DCARGO_BUILD_TARGET=i686-unknown-linux-gnu \
+cmake_user i686 -DFOLDER="$repo" -DTRIPLE=i686-unknown-linux-gnu \
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=i686-linux-gnu-gcc \
     -DCMAKE_CROSSCOMPILING_EMULATOR="$libraries/ld-linux.so.2;--library-path;$libraries"
 

@@ -24,6 +24,19 @@ echo "-- from a git URL, on a newer Python"
 "$NEW_PYTHON" -m venv newest
 newest/bin/pip install "git+file://$repo"
 
+echo "-- in place, and again while a Python has it loaded"
+git clone -q "file://$repo" editable
+python3 -m venv editing
+editing/bin/pip install -e ./editable
+editing/bin/python - <<'END'
+import pathlib, subprocess, max_profit
+assert max_profit.profit([1, 3]) == 2
+loaded = pathlib.Path("editable/python/max_profit/libmax_profit.so").stat()
+subprocess.run("editing/bin/pip install -e ./editable".split(), check=True)
+assert pathlib.Path("editable/python/max_profit/libmax_profit.so").stat().st_ino != loaded.st_ino
+assert max_profit.profit([1, 4], max_trades=1) == 3
+END
+
 echo "-- from a source archive"
 python3 -m build --sdist --outdir . clone >/dev/null
 pip wheel --no-deps "max_profit-$version.tar.gz"

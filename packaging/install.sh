@@ -41,7 +41,7 @@ fill() {
     sed -e "s|@PREFIX@|$(literal "$prefix")|; s|@LIBDIR@|$(literal "$libdir")|" \
         -e "s|@PC_LIB@|$(literal "$pc_lib")|; s|@PC_INCLUDE@|$(literal "$pc_include")|" \
         -e '/^[a-z]*=/s/ /\\ /g' \
-        -e "s|@VERSION@|$version|; s|@MAJOR@|${version%%.*}|; s|@SHARED@|$shared|" \
+        -e "s|@VERSION@|$version|; s|@MAJOR@|${version%%.*}|; s|@SHARED@|$shared|; s|@SONAME@|$soname|" \
         -e "s|@POINTER_SIZE@|$pointer_size|; s|@PRIVATE_LIBS@|$private_libs|" \
         "packaging/$1.in" >"$lib/$2/$1"
     chmod 644 "$lib/$2/$1"

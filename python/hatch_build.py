@@ -16,7 +16,10 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         library = build(self.root)
         if version == "editable":
-            shutil.copy(library, Path(self.root, "python/max_profit"))
+            # A Python that has the old file loaded would crash if that were written over.
+            place = Path(self.root, "python/max_profit", library.name)
+            place.unlink(missing_ok=True)
+            shutil.copy(library, place)
         else:
             build_data["force_include"][str(library)] = f"max_profit/{library.name}"
         # ctypes fits any Python. A manylinux or musllinux tag is for auditwheel to grant.

@@ -13,7 +13,9 @@ if(NOT CARGO)
 endif()
 
 # The target is always named, so that Cargo's settings cannot move its output.
-set(CARGO_BUILD_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING "Rust's name for the target")
+if(NOT DEFINED CARGO_BUILD_TARGET) # A new cache entry would erase a normal variable.
+  set(CARGO_BUILD_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING "Rust's name for the target")
+endif()
 set(triple "${CARGO_BUILD_TARGET}")
 if(NOT triple AND CMAKE_CROSSCOMPILING)
   message(FATAL_ERROR "To cross-compile max_profit, set CARGO_BUILD_TARGET, such as aarch64-unknown-linux-gnu")
@@ -28,6 +30,7 @@ set(archive libmax_profit.a)
 set(copy_archive "${CMAKE_COMMAND}" -E copy)
 set(import_library "")
 set(link_flags "")
+set(loaded_as "")
 set(system_libraries "")
 if(WIN32)
   set(shared max_profit.dll)
@@ -41,11 +44,13 @@ if(WIN32)
 elseif(APPLE)
   set(shared libmax_profit.dylib)
   set(soname libmax_profit.${major}.dylib)
-  set(link_flags -C link-arg=-Wl,-install_name,@rpath/${soname})
+  set(loaded_as @rpath/${soname})
+  set(link_flags -C link-arg=-Wl,-install_name,${loaded_as})
 else()
   set(shared libmax_profit.so)
   set(soname libmax_profit.so.${major})
-  set(link_flags -C link-arg=-Wl,-soname,${soname})
+  set(loaded_as ${soname})
+  set(link_flags -C link-arg=-Wl,-soname,${loaded_as})
   set(copy_archive env "CC='${CMAKE_C_COMPILER}'" sh "${top}/packaging/seal.sh")
   set(system_libraries pthread m ${CMAKE_DL_LIBS})
 endif()
@@ -53,9 +58,19 @@ if(CMAKE_CROSSCOMPILING AND NOT MSVC)
   list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")
 endif()
 
+# Cargo takes a crate below someone's workspace for a stray member, so it builds a copy that is a
+# workspace of its own. The real manifest cannot be one: that would break it as a path dependency.
+file(GLOB_RECURSE sources RELATIVE "${top}" CONFIGURE_DEPENDS "${top}/src/*")
+foreach(source Cargo.lock build.rs include/max_profit.h ${sources})
+  configure_file("${top}/${source}" "${out}/crate/${source}" COPYONLY)
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${top}/Cargo.toml")
+file(READ "${top}/Cargo.toml" manifest)
+file(WRITE "${out}/crate/Cargo.toml" "${manifest}\n[workspace]\n")
+
 # These two targets are private. Users link the imported ones below.
 set(build "${CARGO}" rustc --locked --lib --target ${triple}
-  --manifest-path "${top}/Cargo.toml" --target-dir "${out}/cargo")
+  --manifest-path "${out}/crate/Cargo.toml" --target-dir "${out}/cargo")
 add_custom_target(_max_profit_build_shared
   COMMAND ${build} --crate-type cdylib --profile shared -- ${link_flags}
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/shared/${shared}" "${out}/${soname}"
@@ -74,5 +89,8 @@ set_property(TARGET max_profit::max_profit max_profit::static
   PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${top}/include")
 set_target_properties(max_profit::max_profit PROPERTIES
   IMPORTED_LOCATION "${out}/${soname}" IMPORTED_IMPLIB "${import_library}")
+if(loaded_as)
+  set_property(TARGET max_profit::max_profit PROPERTY IMPORTED_SONAME "${loaded_as}")
+endif()
 set_target_properties(max_profit::static PROPERTIES
   IMPORTED_LOCATION "${out}/${archive}" INTERFACE_LINK_LIBRARIES "${system_libraries}")

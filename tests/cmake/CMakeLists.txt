@@ -1,9 +1,12 @@
 # A user's project: the status tests and each frozen program, on both targets.
-# It takes max_profit from a git URL (FETCH), a folder (FOLDER) or an install.
-cmake_minimum_required(VERSION 3.18)
+# It takes max_profit from a git URL (FETCH), a folder (FOLDER) or an install. TRIPLE cross-compiles.
+cmake_minimum_required(VERSION 3.21)
 project(user C)
 enable_testing()
 
+if(TRIPLE)
+  set(CARGO_BUILD_TARGET "${TRIPLE}")
+endif()
 if(FETCH)
   include(FetchContent)
   FetchContent_Declare(max_profit GIT_REPOSITORY "${FETCH}" GIT_TAG "${COMMIT}" SOURCE_SUBDIR packaging/cmake)
@@ -28,3 +31,13 @@ foreach(source ../c/statuses.c ${frozen})
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 endforeach()
+
+get_target_property(soname max_profit::max_profit IMPORTED_SONAME)
+if((WIN32 AND soname) OR (NOT WIN32 AND NOT soname STREQUAL libmax_profit.so.1))
+  message(FATAL_ERROR "IMPORTED_SONAME is ${soname}")
+endif()
+
+# An application that ships the library beside itself.
+set_property(TARGET statuses-c-max_profit PROPERTY INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS statuses-c-max_profit DESTINATION bin)
+install(IMPORTED_RUNTIME_ARTIFACTS max_profit::max_profit DESTINATION lib)
