@@ -3,7 +3,7 @@ project(max_profit_example CXX)
 
 set(CMAKE_CXX_STANDARD 11)
 set(CMAKE_CXX_EXTENSIONS OFF)
-find_package(max_profit 1.0 REQUIRED)
+find_package(max_profit 1.1 REQUIRED)
 
 add_executable(example main.cpp)
 target_link_libraries(example PRIVATE max_profit::max_profit)

@@ -17,12 +17,10 @@ static std::uint64_t profit(const std::vector<std::uint32_t> &ticks) {
     return result;
 }
 
-static std::vector<max_profit_trade> trades(const std::vector<double> &quotes, const max_profit_rules &rules) {
-    std::vector<max_profit_trade> found(quotes.size());
-    std::size_t count;
-    check(max_profit_trades_f64(quotes.data(), quotes.size(), &rules, found.data(), found.size(), &count));
-    found.resize(count);
-    return found;
+static std::vector<std::int8_t> labels(const std::vector<double> &quotes, const max_profit_rules &rules) {
+    std::vector<std::int8_t> held(quotes.size());
+    check(max_profit_labels(quotes.data(), quotes.data(), quotes.size(), &rules, held.data()));
+    return held;
 }
 
 // For max_trades and min_gap: a negative number assigned to size_t would wrap to a huge one.
@@ -38,8 +36,8 @@ static void show(const std::vector<double> &quotes, double fee, std::ptrdiff_t m
         rules.min_gap = as_size(min_gap);
         double result;
         check(max_profit_f64(quotes.data(), quotes.size(), &rules, &result));
-        std::cout << result;
-        for (const max_profit_trade &trade : trades(quotes, rules)) std::cout << ' ' << trade.entry << "->" << trade.exit;
+        std::cout << result << ':';
+        for (int held : labels(quotes, rules)) std::cout << ' ' << held;
         std::cout << '\n';
     } catch (const std::runtime_error &error) {
         std::cout << "refused: " << error.what() << '\n';

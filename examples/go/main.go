@@ -42,26 +42,28 @@ func MaxProfit(ticks []uint32) (uint64, error) {
 	return total, nil
 }
 
-// Profit is the profit under rules. NaN is a missing bar.
-func Profit(prices []float64, rules Rules) (float64, error) {
+// Labels is what the best plan holds from each bar to the next: 1, 0 or -1. NaN is a missing bar.
+func Labels(prices []float64, rules Rules) ([]int8, error) {
 	if rules.MaxTrades < 0 || rules.MinGap < 0 {
-		return 0, errors.New("MaxTrades and MinGap must be 0 or more")
+		return nil, errors.New("MaxTrades and MinGap must be 0 or more")
 	}
 	c := C.default_rules()
-	c.max_trades, c.min_gap = C.size_t(rules.MaxTrades), C.size_t(rules.MinGap)
-	c.fee, c.fee_rate = C.double(rules.Fee), C.double(rules.FeeRate)
+	c.min_gap, c.fee, c.fee_rate = C.size_t(rules.MinGap), C.double(rules.Fee), C.double(rules.FeeRate)
+	if rules.MaxTrades != Unlimited {
+		c.max_trades = C.size_t(rules.MaxTrades)
+	}
 	if rules.AllowShort {
 		c.flags |= C.MAX_PROFIT_ALLOW_SHORT
 	}
 	if rules.Compound {
 		c.flags |= C.MAX_PROFIT_COMPOUND
 	}
-	var profit C.double
-	status := C.max_profit_f64((*C.double)(first(prices)), C.size_t(len(prices)), &c, &profit)
+	held, quotes := make([]int8, len(prices)), (*C.double)(first(prices))
+	status := C.max_profit_labels(quotes, quotes, C.size_t(len(prices)), &c, (*C.int8_t)(first(held)))
 	if status != C.MAX_PROFIT_OK {
-		return 0, errors.New(C.GoString(C.max_profit_status_message(C.int32_t(status))))
+		return nil, errors.New(C.GoString(C.max_profit_status_message(C.int32_t(status))))
 	}
-	return float64(profit), nil
+	return held, nil
 }
 
 // first is nil for an empty slice, where &items[0] would panic.
@@ -79,11 +81,9 @@ func main() {
 	}
 	fmt.Println("no rules:", total)
 
-	rules := NoRules()
-	rules.Fee = 2
-	profit, err := Profit([]float64{7, 1, 5, 3, 6, 4}, rules)
+	held, err := Labels([]float64{7, 1, 5, 3, 6, 4}, Rules{MaxTrades: Unlimited, Fee: 2})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("fee 2:", profit)
+	fmt.Println("labels with fee 2:", held)
 }

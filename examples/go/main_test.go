@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -12,7 +13,7 @@ func Example() {
 	main()
 	// Output:
 	// no rules: 7
-	// fee 2: 3
+	// labels with fee 2: [0 1 1 1 0 0]
 }
 
 func TestMaxProfit(t *testing.T) {
@@ -31,20 +32,20 @@ func TestMaxProfit(t *testing.T) {
 	}
 }
 
-func TestProfit(t *testing.T) {
+func TestLabels(t *testing.T) {
 	for _, c := range []struct {
 		prices []float64
 		rules  Rules
-		want   float64
+		want   []int8
 	}{
-		{nil, NoRules(), 0},
-		{[]float64{1.13, math.NaN(), 8.20}, NoRules(), 7.07},
-		{week, Rules{MaxTrades: 1}, 5},
-		{week, Rules{MaxTrades: Unlimited, AllowShort: true, MinGap: 1}, 10},
-		{week, Rules{MaxTrades: Unlimited, FeeRate: 0.01}, 6.85},
-		{week, Rules{MaxTrades: Unlimited, Compound: true}, math.Log(10)},
+		{nil, NoRules(), []int8{}},
+		{[]float64{1.13, math.NaN(), 8.20}, NoRules(), []int8{1, 1, 0}},
+		{week, Rules{MaxTrades: 1}, []int8{0, 1, 1, 1, 0, 0}},
+		{week, Rules{MaxTrades: Unlimited, AllowShort: true, MinGap: 1}, []int8{-1, 0, -1, 0, -1, 0}},
+		{week, Rules{MaxTrades: Unlimited, FeeRate: 0.3}, []int8{0, 1, 1, 1, 0, 0}},
+		{[]float64{100, 50, 50, 25}, Rules{MaxTrades: Unlimited, AllowShort: true, Compound: true}, []int8{-1, 0, -1, 0}},
 	} {
-		if got, err := Profit(c.prices, c.rules); !(math.Abs(got-c.want) < 1e-9) || err != nil {
+		if got, err := Labels(c.prices, c.rules); !reflect.DeepEqual(got, c.want) || err != nil {
 			t.Errorf("%v: got %v, %v", c, got, err)
 		}
 	}
@@ -56,7 +57,7 @@ func TestRefusals(t *testing.T) {
 		{MinGap: -1}:    "MinGap",
 		{Fee: -1}:       "fee must be a finite number",
 	} {
-		if _, err := Profit(week, rules); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Labels(week, rules); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v", rules, err)
 		}
 	}

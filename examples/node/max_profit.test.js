@@ -2,38 +2,30 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import process from "node:process";
 import test from "node:test";
-import { maxProfit, profit } from "./max_profit.js";
+import { labels, profit } from "./max_profit.js";
 
 const WEEK = [7, 1, 5, 3, 6, 4];
 const near = (found, expected) => assert.ok(Math.abs(found - expected) < 1e-9, `${found}`);
 
 test("the example prints its answers", () => {
-  assert.equal(execFileSync(process.execPath, ["main.js"]).toString(), "no rules: 7\nfee 2: 3\n");
+  assert.equal(execFileSync(process.execPath, ["main.js"]).toString(), "profit with fee 2: 3\nlabels: 0,1,1,1,0,0\n");
 });
 
 test("any array gives its own values", () => {
   for (const Type of [Array, Uint32Array, Int16Array, Float32Array, Float64Array]) {
-    assert.deepEqual([maxProfit(Type.from(WEEK)), profit(Type.from(WEEK))], [7n, 7]);
-    assert.deepEqual([maxProfit(new Type(0)), profit(new Type(0))], [0n, 0]);
+    assert.deepEqual([`${labels(Type.from(WEEK))}`, profit(Type.from(WEEK))], ["0,1,0,1,0,0", 7]);
+    assert.deepEqual([labels(new Type(0)).length, profit(new Type(0))], [0, 0]);
   }
-  assert.equal(maxProfit(Uint32Array.from(WEEK).subarray(2)), 3n);
   assert.equal(profit(Float64Array.from(WEEK).subarray(2)), 3);
 });
 
-test("totals are not cut to 32 or 53 bits", () => {
-  assert.equal(maxProfit([0, 4294967295, 0, 4294967295]), 8589934590n);
-  const zigzag = new Uint32Array(6_000_002).map((_, bar) => (bar % 2) * 4294967295);
-  assert.equal(maxProfit(zigzag), 3_000_001n * 4294967295n);
-});
-
 test("nothing is wrapped or truncated", () => {
-  for (const bad of [-1, 2 ** 32, 1.13, NaN, null, "1"]) assert.throws(() => maxProfit([bad, 8]), /whole number/);
   for (const bad of [-1, 1.5, NaN]) {
     assert.throws(() => profit(WEEK, { maxTrades: bad }), /maxTrades/);
     assert.throws(() => profit(WEEK, { minGap: bad }), /minGap/);
   }
   assert.throws(() => profit(["1", 2]), TypeError);
-  assert.throws(() => maxProfit(7), TypeError);
+  assert.throws(() => labels(7), TypeError);
   near(profit([1.13, 8.2]), 7.07);
   assert.equal(profit([-1, 2 ** 32]), 2 ** 32 + 1);
   assert.equal(profit([null, 1, NaN, undefined, 4]), 3);
@@ -43,6 +35,7 @@ test("rules reach the library", () => {
   assert.equal(profit(WEEK, { maxTrades: 1 }), 5);
   assert.equal(profit(WEEK, { minGap: 2 ** 64 }), 5);
   assert.equal(profit(WEEK, { allowShort: true, minGap: 1 }), 10);
+  assert.deepEqual([...labels([100, 50, 50, 25], { allowShort: true, compound: true })], [-1, 0, -1, 0]);
   near(profit(WEEK, { feeRate: 0.01 }), 6.85);
   near(profit(WEEK, { compound: true }), Math.log(10));
   assert.throws(() => profit(WEEK, { fee: -1 }), /fee must be a finite number/);
@@ -53,15 +46,13 @@ test("rules that would be ignored are refused", () => {
   for (const rules of [2, "fee", true, null, [], new Map([["fee", 2]])]) {
     assert.throws(() => profit(WEEK, rules), /one object, such as/);
   }
-  for (const rules of [2, { fee: 2 }]) assert.throws(() => maxProfit(WEEK, rules), /takes no rules/);
 });
 
 test("BigInts give their values, unless those would be rounded", () => {
   for (const Type of [Array, BigInt64Array, BigUint64Array]) {
     const week = Type.from(WEEK, BigInt);
-    assert.deepEqual([maxProfit(week), profit(week, { fee: 2 })], [7n, 3]);
+    assert.equal(profit(week, { fee: 2 }), 3);
   }
-  assert.throws(() => maxProfit(BigInt64Array.of(-5n, 2n ** 40n)), /use profit/);
   assert.equal(profit(BigInt64Array.of(-5n, 2n ** 40n)), 2 ** 40 + 5);
-  for (const call of [maxProfit, profit]) assert.throws(() => call([2n ** 53n + 1n]), /would be rounded/);
+  for (const call of [labels, profit]) assert.throws(() => call([2n ** 53n + 1n]), /would be rounded/);
 });
