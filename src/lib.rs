@@ -100,7 +100,7 @@ pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
 }
 
 /// Trades that earn [`profit_f64`], in time order. None loses or only breaks even. With no
-/// limit and no gap, decimals of up to 12 digits give the trades of their ticks.
+/// limit and no gap, decimals of up to 12 digits and below 1e15 give the trades of their ticks.
 ///
 /// # Errors
 /// As for [`profit_f64`].
@@ -165,7 +165,7 @@ pub fn grade(
 
 /// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
 /// up by leaving it holding `to`, with perfect play afterwards. Along any plan, these add up to
-/// the best profit less what that plan earned. It never allocates.
+/// the best profit less what that plan earned, while prices are below 1e300. It never allocates.
 ///
 /// A regret is 0 for the best move. It is infinite for a move that cannot be made, and from
 /// or to a position that is not allowed or could never be closed.

@@ -110,6 +110,40 @@ fn decimals_of_12_digits_trade_as_their_ticks() {
     }
 }
 
+#[test]
+fn decimals_trade_as_their_ticks_at_both_ends_of_the_stated_range() {
+    let mut random = Random(50);
+    for len in lengths(3_000) {
+        let (spec, exponent) = (
+            random.tick_spec(len).unbounded(),
+            random.pick(&[3, 2, 0, -289]),
+        );
+        let spec = Spec {
+            fee: spec.fee.min(7.0),
+            ..spec
+        };
+        let decimal = |ticks: f64| format!("{ticks}e{exponent}").parse::<f64>().unwrap();
+        let (ticks, shift) = (random.ticks(len), random.pick(&[0.0, 9.9e11]));
+        let prices: Vec<f64> = ticks
+            .iter()
+            .map(|&tick| decimal(f64::from(tick) + shift))
+            .collect();
+        let found = answer(
+            &prices,
+            Spec {
+                fee: decimal(spec.fee),
+                ..spec
+            },
+        )
+        .1;
+        assert_eq!(
+            found,
+            trades_u32(&ticks, &spec.rules()).unwrap(),
+            "{spec:?} {prices:?}"
+        );
+    }
+}
+
 /// At a rate of 0.1, buying at 9 and selling at 11 breaks even. A thousand times a gain is whole.
 #[test]
 fn no_trade_loses_or_breaks_even() {

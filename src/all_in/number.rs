@@ -40,13 +40,12 @@ impl Vast {
 
     #[inline(always)]
     fn new(value: f64, exponent: i64) -> Self {
+        if value.is_nan() || value <= 0.0 {
+            return Self::ZERO;
+        }
         let (mantissa, shift) = split(value);
         let exponent = exponent + i64::from(shift);
-        if value > 0.0 {
-            Self { exponent, mantissa }
-        } else {
-            Self::ZERO
-        }
+        Self { exponent, mantissa }
     }
 }
 

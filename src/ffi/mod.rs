@@ -124,7 +124,7 @@ pub unsafe extern "C" fn max_profit_trades_u32(
 
 /// As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only
 /// breaks even. With no limit and no gap, prices and a fee that are decimals of up to 12
-/// digits give exactly the trades of their ticks.
+/// digits, with ticks above 1e-290 and sizes below 1e15, give exactly the trades of their ticks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_trades_f64(
     prices: *const f64,
@@ -186,7 +186,7 @@ pub unsafe extern "C" fn max_profit_labels(
 /// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
 /// starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
 /// where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
-/// the strategy earned, in price units or logs. None is negative or NaN.
+/// the strategy earned, as those of max_profit_regrets() do. None is negative or NaN.
 ///
 /// A whole position gets its entry of max_profit_regrets(), +infinity included. So close the
 /// last: any but 0 gets +infinity. Without compounding a position may be a fraction. That counts
@@ -228,11 +228,11 @@ pub unsafe extern "C" fn max_profit_grade(
 /// `from` gives up by leaving it holding `to` instead of making the best move, with perfect
 /// play afterwards. Positions are -1, 0 and 1.
 ///
-/// Along any plan, the regrets add up to the ceiling less what that plan earned. They are
-/// in price units, or logs when compounding. A regret is 0 for the best move, and never
-/// negative or NaN. It is +infinity for a move that cannot be made, from or to a short when
-/// shorts are off, from or to a position that could never be closed, and where it is too
-/// large for a double.
+/// Along any plan, the regrets add up to the ceiling less what that plan earned, if the fee and
+/// the prices that it and the best plan deal at are below 1e300 in size. They are in price units,
+/// or logs when compounding. A regret is 0 for the best move, and never negative or NaN. It is
+/// +infinity for a move that cannot be made, from or to a short when shorts are off, from or to a
+/// position that could never be closed, and where it is too large for a double.
 ///
 /// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, and compounding with
 /// shorts. It never allocates.

@@ -138,6 +138,37 @@ fn along_any_plan_they_add_up_to_what_it_missed() {
 }
 
 #[test]
+fn they_add_up_on_the_largest_prices_that_the_header_allows() {
+    let mut random = Random(51);
+    for case in 0..2_000 {
+        let (len, rate) = (1 + case % 30, random.pick(&[0.0, 0.999]));
+        let spec = Spec {
+            fee: random.pick(&[0.0, 9e299]),
+            rate,
+            shorts: true,
+            ..FREE
+        };
+        let prices: Vec<f64> = (0..len)
+            .map(|_| (random.below(19) as f64 - 9.0) * 1.1e299)
+            .collect();
+        let plan: Vec<i8> = random
+            .positions(len)
+            .iter()
+            .map(|&held| held as i8)
+            .collect();
+        let before = |bar: usize| bar.checked_sub(1).map_or(0, |bar| plan[bar]);
+        let earned: f64 = (0..len)
+            .map(|bar| spec.cash(prices[bar], prices[bar], before(bar), plan[bar]))
+            .sum();
+        let lost: f64 = along(&table(&prices, spec), &plan).iter().sum();
+        assert!(
+            (earned + lost - spec.best(&prices).0).abs() < 1e288,
+            "{spec:?} {prices:?}"
+        );
+    }
+}
+
+#[test]
 fn a_huge_ask_or_a_tiny_bid_only_makes_dealing_at_it_regrettable() {
     let mut random = Random(34);
     for case in 0..2_000 {
