@@ -203,7 +203,12 @@ fn readme_program() {
     let (_, rest) = readme.split_once("```c\n").unwrap();
     let source = Path::new(SCRATCH).join("readme.c");
     fs::write(&source, rest.split_once("```").unwrap().0).unwrap();
-    assert_eq!(printed(run(&compile(source), &[], b"")), "7\n");
+    let bars = [(0, 6), (1, 0), (0, 1), (1, 0), (0, 2), (0, 0)];
+    let lines = bars.map(|(label, regret)| format!("label {label}, regret {regret}\n"));
+    assert_eq!(
+        printed(run(&compile(source), &[], b"")),
+        format!("ceiling 5\n{}", lines.concat())
+    );
 }
 
 #[test]
