@@ -1,4 +1,4 @@
-"""Times the Python package against vectorbt, Numba, NumPy and pandas, and prints a Markdown table."""
+"""Times the Python package against its peers, and prints a Markdown table."""
 
 import statistics
 import timeit

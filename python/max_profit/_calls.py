@@ -18,8 +18,10 @@ from ._table import Table
 
 _DOUBLE = np.dtype(np.float64)
 _UNSETTLED = {
-    c.UNSUPPORTED_RULES: "settled=True takes no trade limit and no gap: leave out max_trades and min_gap, or settled",
-    c.CONFLICTING_RULES: "settled=True takes no shorts when compounding: leave out one of the three",
+    c.UNSUPPORTED_RULES: "settled=True takes no trade limit and no gap: leave out max_trades and "
+    "min_gap, or settled",
+    c.CONFLICTING_RULES: "settled=True takes no shorts when compounding: leave out settled, "
+    "allow_short or compound",
 }
 
 
@@ -28,7 +30,8 @@ def profit(prices: object, *, ask: object = None, by: object = None, **rules: ob
 
     It is a number for one series, an array for a 2-D array, and a Series for a DataFrame. With
     `by`, the name of an index level or a key for each row, it is a Series for pandas and
-    otherwise a dict. Integer prices give an exact int, unless missing bars or the rules need floats.
+    otherwise a dict. Integer prices give an exact int, unless missing bars or the rules need
+    floats.
     """
     read = terms(rules)
     if _is_ready(prices, ask, by, read):
@@ -129,7 +132,7 @@ def regret(
 
 
 def _is_ready(prices: object, ask: object, by: object, read: Terms) -> TypeGuard[Array]:
-    """Whether the library can take a call as it is. A refusal still goes the long way, to be named."""
+    """Whether the library can take a call as it is. A refusal goes the long way, to be named."""
     return (
         type(prices) is np.ndarray
         and prices.dtype is _DOUBLE

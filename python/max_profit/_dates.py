@@ -29,7 +29,8 @@ class Level(NamedTuple):
 
     name: object  # its position, if it has none
     kind: Kind
-    # Each way to read the labels as times, with NaT where unknown: text may have its day or its month first.
+    # Each way to read the labels as times, with NaT where unknown.
+    # Text has two, as it may have its day or its month first.
     readings: list[Array]
     codes: Array | None  # the label of each row, or -1; None if there is a label for each row
     is_text: bool

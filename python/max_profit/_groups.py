@@ -32,7 +32,7 @@ class Groups(Layout):
             )
         if table.bars and codes.min() < 0:
             raise ValueError(
-                f"{table.place(0, int(codes.argmin()))}the key is missing: drop the row, or fill it in"
+                f"{table.place(0, int(codes.argmin()))}the key is missing: drop the row, or fill it"
             )
         self.table = table
         self._order: Array | None = None  # the row of each bar of a line, unless they are the same

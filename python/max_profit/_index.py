@@ -19,7 +19,7 @@ _BY = "to profit, positions, labels or regret, or select one asset"
 
 
 class Period(NamedTuple):
-    """The first and the last date of some rows, by each reading under which they are in order."""
+    """The first and the last date of some rows, by each reading that fits them best."""
 
     ends: dict[int, tuple[Any, Any]]
     is_sure: bool  # whether they cannot be other numbers
@@ -68,16 +68,13 @@ def check(layout: Layout, is_push: bool = False) -> Period | None:
         _warn_of_assets(named)
     elif not varying and _mostly_repeat(steps):
         warn(
-            f"most dates repeat, as in a table of many assets, but the rows are read as one series: pass by= {_BY}. {_IF_MEANT}"
+            "most dates repeat, as in a table of many assets, but the rows are read as one "
+            f"series: pass by= {_BY}. {_IF_MEANT}"
         )
     if not is_push or dated.kind == "time":
         return None
-    in_order = [at for at, own in enumerate(readings) if not own.falls.any()] or range(
-        len(readings)
-    )
-    ends = {
-        at: _ends(dated.readings[at], dated.codes) for at in in_order if len(readings[at].dates)
-    }
+    fitting = [at for at, own in enumerate(readings) if own.falls.any() == steps.falls.any()]
+    ends = {at: _ends(dated.readings[at], dated.codes) for at in fitting if readings[at].dates.size}
     return Period(ends, dated.kind == "date") if ends else None
 
 
@@ -112,13 +109,15 @@ def _check_undated(layout: Layout, found: list[Level], named: Level | None, is_p
     table = layout.table
     if is_push:
         warn(
-            f"the index has names, as a row of a wide frame does, but each symbol is read as a bar: keep a Stream for each asset. {_IF_MEANT}"
+            "the index has names, as a row of a wide frame does, but each symbol is read as a "
+            f"bar: keep a Stream for each asset. {_IF_MEANT}"
         )
     elif table.names is not None and _first(
         levels(sys.modules["pandas"].Index(table.names)), "date", "stamp"
     ):
         warn(
-            f"the columns are dates and the rows names, but each column is read as an asset: transpose the frame with .T. {_IF_MEANT}"
+            "the columns are dates and the rows names, but each column is read as an asset: "
+            f"transpose the frame with .T. {_IF_MEANT}"
         )
     elif len(found) > 1 or not table.index.is_unique:
         _warn_of_assets(named)
@@ -141,7 +140,8 @@ def _check_falls(
                 f"{place}the dates run newest first, but prices must come oldest first: {fix}"
             )
         warn(
-            f"{place}the index falls, and looks like dates that run newest first, but prices must come oldest first: {fix}. {_IF_MEANT}"
+            f"{place}the index falls, and looks like dates that run newest first, but prices must "
+            f"come oldest first: {fix}. {_IF_MEANT}"
         )
         return
 
@@ -154,23 +154,27 @@ def _check_falls(
         signs = sum([bool(restart), is_outer, level.kind == "text"])
         if count and signs >= 2 and count + 1 == len(np.unique(np.asarray(level.codes))):
             raise ValueError(
-                f"the dates restart with each label of level {level.name!r}, so the rows hold many assets: pass by={level.name!r} {_BY}"
+                f"the dates restart with each label of level {level.name!r}, so the rows hold many"
+                f" assets: pass by={level.name!r} {_BY}"
             )
     if named := _first([found[at] for at, count in changes.items() if count], "text"):
         _warn_of_assets(named)
     elif restart:
         warn(
-            f"the dates restart, as in a table of many assets, but the rows are read as one series: pass by= {_BY}. {_IF_MEANT}"
+            "the dates restart, as in a table of many assets, but the rows are read as one "
+            f"series: pass by= {_BY}. {_IF_MEANT}"
         )
     else:
         warn(
-            f"the dates are out of order, and are read as they stand: for many assets pass by=, and for one {fix}. {_IF_MEANT}"
+            "the dates are out of order, and are read as they stand: for many assets pass by=, "
+            f"and for one {fix}. {_IF_MEANT}"
         )
 
 
 def _warn_of_assets(level: Level) -> None:
     warn(
-        f"level {level.name!r} of the index may name many assets, but the rows are read as one series: pass by={level.name!r} {_BY}. {_IF_MEANT}"
+        f"level {level.name!r} of the index may name many assets, but the rows are read as one "
+        f"series: pass by={level.name!r} {_BY}. {_IF_MEANT}"
     )
 
 

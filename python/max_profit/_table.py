@@ -67,7 +67,8 @@ class Table:
             return list(data.columns)
         elif hasattr(type(data), "collect"):
             raise ValueError(
-                f"{self.what} must have one dimension or two, and a lazy frame has none yet: call collect()"
+                f"{self.what} must have one dimension or two, and a lazy frame has none yet: call "
+                "collect()"
             )
         elif isinstance(data, Mapping | Iterator):
             fix = (
@@ -76,7 +77,8 @@ class Table:
                 else "pandas.DataFrame(...) of columns, or a list of its values"
             )
             raise ValueError(
-                f"{self.what} must have one dimension or two, unlike a {type(data).__name__}: pass {fix}"
+                f"{self.what} must have one dimension or two, unlike a {type(data).__name__}: pass"
+                f" {fix}"
             )
         return None
 

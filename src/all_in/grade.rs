@@ -13,7 +13,7 @@ use crate::slot::Slot;
 impl AllIn<'_> {
     /// Writes the regret of each bar. The positions are -1, 0 or 1, and there is no gap.
     pub fn grade(&self, positions: &[f64], regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
-        // A call that fails must write nothing. The first pass finds the room that the second needs.
+        // A call that fails must write nothing. So a first pass makes all the room.
         let mut covers = Covers::NONE;
         self.backwards(&mut covers, &[], &mut |_, _| {})?;
         covers.clear();

@@ -1,8 +1,8 @@
 //! Follows the best moves of each bar, in time order.
 //!
 //! A byte a bar has no room for the bar on which a short is covered. But a later short never has
-//! an earlier cover. So it is enough to mark each cover that is the best for some
-//! bar, and the last such bar. A short with n of those before its entry exits on the cover with n before it.
+//! an earlier cover. So it is enough to mark each cover that is the best for some bar, and the
+//! last such bar. A short with n of those before its entry exits on the cover with n before it.
 
 use crate::trade::{Sink, Trade};
 

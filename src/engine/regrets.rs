@@ -119,7 +119,7 @@ impl Unit {
         Self { worth, owed }
     }
 
-    /// The regrets of leaving that bar short, flat and long, on reaching it with the sign of `from`.
+    /// The regrets of leaving that bar short, flat and long, for a position signed as `from`.
     #[inline(always)]
     pub fn regrets<const SHORTS: bool>(
         self,

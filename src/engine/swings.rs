@@ -54,7 +54,7 @@ pub fn shortlist<C: Costs>(market: &Market<C>, limit: usize) -> Result<Shortlist
     let len = market.len();
     let most = (len / 2 * market.sides()).min(len.saturating_sub(1));
     // The room past the limit spreads the cost of each trim over many offers. An eighth of
-    // `len` keeps 24-byte swings and the stack within 32 bytes a price, and 256 serves small limits.
+    // `len` keeps 24-byte swings and the stack within 32 bytes a price. 256 serves small limits.
     let capacity = most.min(limit + limit.min(len / 8) + 256);
     let mut shortlist = Shortlist::new(limit, capacity)?;
     for side in Side::both().into_iter().take(market.sides()) {
