@@ -13,32 +13,34 @@ from . import _library as c
 from ._arrays import Array
 from ._market import Market
 
-# From this many assets on, with up to this many bars on average, copying the prices pays.
-_MANY, _SHORT = 64, 400
+# From this many assets on, with up to this many bars each, copying the prices pays.
+_MANY, _SHORT = 32, 1000
+# The prices copied at a time, so that the copy stays in the cache and needs no fresh pages.
+_BATCH = 2**16
 _FAR = 1e150
 
 
 def positions(market: Market) -> Array | None:
-    """Declines other rules, prices that are as far out, and whatever the library refuses."""
-    count, bounds = len(market.layout), market.layout.bounds
-    if count < _MANY or len(market.bid) > _SHORT * count or len(market.rules) > 1:
+    """Declines other shapes and rules, prices that are as far out, and what the library refuses."""
+    count, bounds, rules = len(market.layout), market.layout.bounds, market.rules
+    if count < _MANY or not 0 < (bars := int(bounds[1])) <= _SHORT or len(rules) > 1:
         return None
-    [rules] = market.rules
-    if rules.flags & c.ALLOW_SHORT or rules.min_gap or rules.max_trades != c.UNLIMITED:
+    is_long_only = not rules[0].flags & c.ALLOW_SHORT
+    is_unbounded = rules[0].max_trades == c.UNLIMITED and not rules[0].min_gap
+    if not (is_long_only and is_unbounded and np.all(np.diff(bounds) == bars)):
         return None
-    lows = bounds[1:] + 2 * np.arange(count)
-    is_own = np.ones(len(market.bid) + 2 * count, bool)
-    is_own[lows] = is_own[lows + 1] = False
 
-    def chained(line: Array) -> object:
-        chain = np.empty(len(is_own))
-        chain[is_own] = line
-        chain[lows], chain[lows + 1] = 1 / _FAR if rules.flags & c.COMPOUND else -_FAR, _FAR
-        return c.pointer(chain)
-
-    bid, held = chained(market.bid), np.empty(len(is_own), np.int8)
-    ask = bid if market.ask is market.bid else chained(market.ask)
-    if c.function("labels")(bid, ask, c_size_t(len(held)), byref(rules), c.pointer(held)):
-        return None
-    as_planned = held[lows].all() and not (held[lows - 1].any() or held[lows + 1].any())
-    return held[is_own] if as_planned else None
+    sides = [market.bid] if market.ask is market.bid else [market.bid, market.ask]
+    held, batch = np.empty((count, bars), np.int8), min(count, _BATCH // bars)
+    chains, labels = np.empty((len(sides), batch, bars + 2)), np.empty((batch, bars + 2), np.int8)
+    chains[..., bars:] = 1 / _FAR if rules[0].flags & c.COMPOUND else -_FAR, _FAR
+    bid, ask, output = c.pointer(chains[0]), c.pointer(chains[-1]), c.pointer(labels)
+    for first in range(0, count, batch):
+        own = labels[: count - first]
+        for chain, side in zip(chains, sides, strict=True):
+            chain[: len(own), :bars] = side.reshape(count, bars)[first : first + batch]
+        status = c.function("labels")(bid, ask, c_size_t(own.size), byref(rules[0]), output)
+        if status or np.any(own[:, -3:] != (0, 1, 0)):
+            return None
+        held[first : first + batch] = own[:, :bars]
+    return held.reshape(-1)

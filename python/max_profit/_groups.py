@@ -38,7 +38,7 @@ class Groups(Layout):
         self._order: Array | None = None  # the row of each bar of a line, unless they are the same
         starts = _run_starts(codes)
         used = codes[starts]
-        if len(used) > len(keys) or len(np.unique(used)) < len(used):
+        if len(used) > len(keys) or np.any(np.bincount(used) > 1):
             # A stable sort of small integers takes linear time.
             self._order = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
             sizes = np.bincount(codes)
@@ -155,7 +155,7 @@ def _numbered(keys: Any) -> tuple[Array, Array]:
 
 
 def _run_starts(values: Array) -> Array:
-    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
+    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)[: len(values)]
 
 
 def _is_sorted(values: list[Any]) -> bool:

@@ -64,7 +64,8 @@ def test_each_column_is_an_asset(form, dtype):
     ],
 )
 @pytest.mark.parametrize("wild", [None, 1e-200, 1e150, 1e200])
-def test_many_short_columns_are_each_as_alone(rules, wild):
+def test_many_short_columns_are_each_as_alone(rules, wild, monkeypatch):
+    monkeypatch.setattr("max_profit._chain._BATCH", 1000)
     random = np.random.default_rng(6)
     bid = random.choice([1, 2, 3, 5, 9, NAN], (12, 200))
     if wild:
