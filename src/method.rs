@@ -1,4 +1,4 @@
-//! Which file does the work of a call. Every choice that hangs on the rules is made here.
+//! Which file does the work of a call. The rules choose the method here.
 //!
 //! | method | profit | trades | labels |
 //! | --- | --- | --- | --- |

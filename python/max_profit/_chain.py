@@ -14,7 +14,7 @@ from ._arrays import Array
 from ._market import Market
 
 # From this many assets on, with up to this many bars each, copying the prices pays.
-_MANY, _SHORT = 32, 1000
+_MANY_ASSETS, _FEW_BARS = 32, 1000
 # The prices copied at a time, so that the copy stays in the cache and needs no fresh pages.
 _BATCH = 2**16
 _FAR = 1e150
@@ -23,7 +23,7 @@ _FAR = 1e150
 def positions(market: Market) -> Array | None:
     """Declines other shapes and rules, prices that are as far out, and what the library refuses."""
     count, bounds, rules = len(market.layout), market.layout.bounds, market.rules
-    if count < _MANY or not 0 < (bars := int(bounds[1])) <= _SHORT or len(rules) > 1:
+    if count < _MANY_ASSETS or not 0 < (bars := int(bounds[1])) <= _FEW_BARS or len(rules) > 1:
         return None
     is_long_only = not rules[0].flags & c.ALLOW_SHORT
     is_unbounded = rules[0].max_trades == c.UNLIMITED and not rules[0].min_gap

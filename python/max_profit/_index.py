@@ -63,7 +63,7 @@ def check(layout: Layout, is_push: bool = False) -> Period | None:
     )
     named = _first(varying, "text")
     if steps.falls.any():
-        _check_falls(layout, found, dated, steps, changes)
+        _check_falls(layout, found, dated, steps, changes, named)
     elif named:
         _warn_of_assets(named)
     elif not varying and _mostly_repeat(steps):
@@ -124,7 +124,12 @@ def _check_undated(layout: Layout, found: list[Level], named: Level | None, is_p
 
 
 def _check_falls(
-    layout: Layout, found: list[Level], dated: Level, steps: _Steps, changes: dict[int, int]
+    layout: Layout,
+    found: list[Level],
+    dated: Level,
+    steps: _Steps,
+    changes: dict[int, int],
+    named: Level | None,
 ) -> None:
     fix = "call sort_index() first"
     if dated.is_text:
@@ -157,7 +162,7 @@ def _check_falls(
                 f"the dates restart with each label of level {level.name!r}, so the rows hold many"
                 f" assets: pass by={level.name!r} {_BY}"
             )
-    if named := _first([found[at] for at, count in changes.items() if count], "text"):
+    if named:
         _warn_of_assets(named)
     elif restart:
         warn(

@@ -14,9 +14,9 @@ use crate::error::Error;
 
 #[derive(Clone, Copy)]
 pub struct Cover<N> {
-    pub rest: N,
+    rest: N,
     /// `rest * ask`.
-    pub slope: N,
+    slope: N,
     pub bar: usize,
 }
 
@@ -55,13 +55,13 @@ impl<N: Number> Covers<N> {
     };
 
     /// Makes room to add `more`, and forgets the covers before the first unless `FOR_ANY_BID`.
-    /// Memory doubles, and then takes one long step to the `most` that can be needed. So the two
+    /// Memory doubles, and then takes one long step to the `limit` that can be needed. So the two
     /// copies together are never more than a quarter above that.
     #[inline(always)]
     pub fn make_room<const FOR_ANY_BID: bool>(
         &mut self,
         more: usize,
-        most: usize,
+        limit: usize,
     ) -> Result<(), Error> {
         if !FOR_ANY_BID && self.first >= self.end / 2 {
             self.slots.copy_within(self.first..self.end, 0);
@@ -69,7 +69,11 @@ impl<N: Number> Covers<N> {
         }
         let needed = (self.end + more).max(self.slots.len());
         if needed > self.slots.capacity() {
-            let capacity = if needed > most / 8 { most } else { 2 * needed };
+            let capacity = if needed > limit / 8 {
+                limit
+            } else {
+                2 * needed
+            };
             let grown = self.slots.try_reserve_exact(capacity - self.slots.len());
             grown.map_err(|_| Error::NoMemory)?;
         }

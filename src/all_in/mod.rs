@@ -93,15 +93,15 @@ impl<'a> AllIn<'a> {
             sweep::run::<f64, LONGS>(self, positions)
         } else {
             sweep::run::<Vast, true>(self, positions)
-        };
+        }?;
         replay::into_positions(positions, self.gap);
-        profit
+        Ok(profit)
     }
 
     /// With the margin, a long multiplies wealth by `markdown * bid / ask`, and a short by
     /// `most - ask / bid`. These are the two.
     fn markdown_and_most(&self) -> [f64; 2] {
-        let markdown = 1.0 / self.market.costs.markup;
+        let markdown = self.market.costs.markdown;
         [
             markdown * (1.0 - TRADE_MARGIN),
             1.0 + markdown - TRADE_MARGIN,

@@ -17,7 +17,7 @@ const LARGE: f64 = 1e150;
 pub struct Compounding {
     pub markup: f64,
     worse_markup: f64,
-    markdown: f64,
+    pub markdown: f64,
 }
 
 impl Compounding {
