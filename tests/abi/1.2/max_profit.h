@@ -264,7 +264,8 @@ max_profit_status max_profit_trades_bid_ask(const double *bid,
 // Writes the len values that max_profit_positions() would give for the trades of
 // max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
 // For one price a bar, pass the same array twice. With no limit and no gap, working memory
-// is about a bit a price, or two with shorts; MAX_PROFIT_COMPOUND says what the two flags take.
+// is about a bit a price, or two with shorts. For compounding with shorts, see
+// MAX_PROFIT_COMPOUND.
 max_profit_status max_profit_labels(const double *bid,
                                     const double *ask,
                                     size_t len,
@@ -282,8 +283,8 @@ max_profit_status max_profit_labels(const double *bid,
 //
 // When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
 // only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-// Only then does it allocate: 40 bytes for each bar that is the best exit for some entry price,
-// and at most 50 a price. Time is then O(len log len) at worst, and otherwise O(len).
+// Only compounding with shorts allocates: 40 bytes for each bar that is the best exit for some
+// entry price, and at most 50 a price. It takes O(len log len) at worst, and other rules O(len).
 //
 // It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
 max_profit_status max_profit_grade(const double *bid,
