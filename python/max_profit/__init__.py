@@ -16,9 +16,11 @@ from ._calls import labels, positions, profit, regret, regrets, trades
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
 from ._stream import Stream
+from ._warnings import DataWarning
 
 __all__ = [
     "TRADE",
+    "DataWarning",
     "MaxProfitError",
     "Rules",
     "Stream",

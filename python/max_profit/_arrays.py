@@ -48,9 +48,15 @@ def as_array(data: Any) -> Array:
 
 
 def as_list(data: Any) -> Any:
-    """The values of a column of Arrow, polars or pandas. Anything else is left as it is."""
-    listed = getattr(data, "to_pylist", None) or getattr(data, "to_list", None)
-    return listed() if listed else data
+    """The values of a column of NumPy, Arrow, pandas or polars. Anything else is left as it is."""
+    if isinstance(data, np.ndarray) and data.dtype.str.endswith("[ns]"):
+        # NumPy would list nanoseconds as integers.
+        coarse = data.astype(data.dtype.str.replace("ns", "us"))
+        return coarse.tolist() if np.array_equal(coarse, data, equal_nan=True) else list(data)
+    for method in ("to_pylist", "tolist", "to_list"):
+        if hasattr(data, method):
+            return getattr(data, method)()
+    return data
 
 
 def is_absent(value: Any) -> bool:

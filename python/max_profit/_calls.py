@@ -17,12 +17,6 @@ from ._rules import Terms, flag, terms
 from ._table import Table
 
 _DOUBLE = np.dtype(np.float64)
-_UNSETTLED = {
-    c.UNSUPPORTED_RULES: "settled=True takes no trade limit and no gap: leave out max_trades and "
-    "min_gap, or settled",
-    c.CONFLICTING_RULES: "settled=True takes no shorts when compounding: leave out settled, "
-    "allow_short or compound",
-}
 
 
 def profit(prices: object, *, ask: object = None, by: object = None, **rules: object) -> Any:
@@ -92,7 +86,7 @@ def labels(
     if has_gaps := (unpriced := np.isnan(market.bid)).any():
         starts, ends = layout.span(~(unpriced & np.isnan(market.ask)))
     if settled:
-        ends = np.minimum(ends, layout.bounds[:-1] + _settled_bars(market))
+        ends = np.minimum(ends, layout.bounds[:-1] + _solve.settled_bars(market))
     if settled or has_gaps:
         held[~layout.between(starts, ends)] = np.nan
     return market.table.labelled(layout.in_rows(held))
@@ -142,10 +136,3 @@ def _is_ready(prices: object, ask: object, by: object, read: Terms) -> TypeGuard
         and by is None
         and not read.fees
     )
-
-
-def _settled_bars(market: Market) -> Array:
-    try:
-        return _solve.settled_bars(market)
-    except c.MaxProfitError as error:
-        raise c.refusal(error.status, cause=_UNSETTLED.get(error.status, str(error))) from None

@@ -1,4 +1,4 @@
-"""The library says what is wrong with a price, and this finds where."""
+"""The library says what is wrong, and this finds the price or the rule that is."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from . import _library as c
 from ._market import Market
 
 
-def refusal(market: Market, status: int, asset: int) -> c.MaxProfitError:
+def refusal(market: Market, status: int, asset: int, caller: str = "") -> c.MaxProfitError:
     bid, ask = market.bid, market.ask
     if status == c.INFINITE_PRICE:
         faults = np.isinf(bid) | np.isinf(ask)
@@ -16,5 +16,19 @@ def refusal(market: Market, status: int, asset: int) -> c.MaxProfitError:
         faults = bid > ask
     else:
         is_own = status == c.OVERFLOW or len(market.rules) == len(market.layout) > 1
-        return c.refusal(status, market.layout.place(asset) if is_own else "")
+        cause = of_rules(status, market.rules_of(asset), caller or "this call")
+        return c.refusal(status, market.layout.place(asset) if is_own else "", cause)
     return c.refusal(status, market.layout.first(faults, market.table))
+
+
+def of_rules(status: int, rules: c.CRules, caller: str) -> str:
+    """The one cause that applies, where the library's message has to list several."""
+    if status == c.UNSUPPORTED_RULES:
+        return f"{caller} takes no trade limit and no gap: leave out max_trades and min_gap"
+    if status != c.CONFLICTING_RULES:
+        return ""
+    if rules.fee:
+        return "compounding takes no fixed fee: use fee_rate"
+    if rules.max_trades != c.UNLIMITED:
+        return "compounding with shorts takes no trade limit: leave max_trades unlimited"
+    return f"{caller} takes no shorts when compounding: leave out allow_short or compound"

@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ import numpy as np
 from ._arrays import Array, as_list, is_absent
 from ._layout import Layout, exactly
 from ._table import Columns, Table
+
+_FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
 
 
 class Groups(Layout):
@@ -28,7 +30,8 @@ class Groups(Layout):
         )
         if len(codes) != table.bars:
             raise ValueError(
-                f"by has {len(codes)} keys for {table.bars} prices: give one for each row"
+                f"by has {len(codes)} keys for {table.bars} prices: give one for each row. "
+                + _FOR_SEVERAL
             )
         if table.bars and codes.min() < 0:
             raise ValueError(
@@ -102,9 +105,12 @@ class Groups(Layout):
 def _codes(table: Table, by: Any) -> tuple[Array, Any]:
     """The distinct keys, and for each row the number of its key, or -1 if that is missing."""
     pandas = sys.modules.get("pandas")
-    if getattr(by, "ndim", 1) != 1 or hasattr(type(by), "columns") or isinstance(by, dict | set):
+    are_columns = isinstance(by, list | tuple) and by and not isinstance(by[0], Hashable)
+    is_frame = getattr(by, "ndim", 1) != 1 or hasattr(type(by), "columns")
+    if are_columns or is_frame or isinstance(by, dict | set):
         raise TypeError(
-            "by must be the name of an index level, or one column with a key for each row"
+            "by must be the name of an index level, or one column with a key for each row. "
+            + _FOR_SEVERAL
         )
     if pandas and isinstance(by, pandas.Series | pandas.Index):
         if (
@@ -116,13 +122,17 @@ def _codes(table: Table, by: Any) -> tuple[Array, Any]:
         return _factorized(by)
     if type(by) is np.ndarray and by.dtype != object:
         starts = _run_starts(by)
-        codes, keys = _numbered(by[starts].tolist())
+        codes, keys = _numbered(as_list(by[starts]))
         return np.repeat(codes, np.diff(starts, append=len(by))), keys
     return _numbered(as_list(by))
 
 
 def _level_codes(index: Any, level: int) -> tuple[Array, Any]:
-    return (index.codes[level], index.levels[level]) if index.nlevels > 1 else _factorized(index)
+    if not hasattr(index, "levels"):
+        return _factorized(index)
+    codes, keys = index.codes[level], index.levels[level]
+    # pandas.concat keeps a missing key as a label.
+    return np.where(keys.isna()[codes], -1, codes) if keys.hasnans else codes, keys
 
 
 def _factorized(by: Any) -> tuple[Array, Any]:
@@ -143,9 +153,6 @@ def _level(index: Any, name: object) -> int:
 
 
 def _numbered(keys: Any) -> tuple[Array, Array]:
-    keys = (
-        [None if key is np.ma.masked else key for key in keys] if np.ma.isMA(keys) else list(keys)
-    )
     distinct = dict.fromkeys(keys)
     known = [key for key in distinct if not is_absent(key) and key == key]  # noqa: PLR0124
     numbers = dict.fromkeys(distinct, -1) | {key: number for number, key in enumerate(known)}

@@ -74,17 +74,18 @@ def _range(arrays: Sequence[Array]) -> tuple[int, int]:
     for array in arrays:
         if array.dtype == np.uint32:
             ends += [0, _TICKS - 1]
-        elif array.dtype.kind != "f" and (known := _known(array)).size:
-            ends += [int(known.min()), int(known.max())]
+        elif array.dtype.kind != "f" and (present := known(array)).size:
+            ends += [int(present.min()), int(present.max())]
     return min(ends, default=0), max(ends, default=0)
 
 
 def _is_whole(array: Array) -> bool:
     """Whether it is all integers, with none missing."""
-    return array.dtype.kind != "f" and _known(array).size == array.size
+    return array.dtype.kind != "f" and known(array).size == array.size
 
 
-def _known(array: Array) -> Array:
+def known(array: Array) -> Array:
+    """Without the NaN that stand among Python's integers."""
     return array[np.equal(array, array)] if array.dtype == object else array
 
 

@@ -7,10 +7,11 @@ from . import _solve
 from ._arrays import Array
 from ._market import Market
 from ._table import Table
+from ._warnings import warn
 
 _WHOLE = (
-    "compounding stakes everything, so a position must be -1, 0 or 1: pass np.sign(positions), "
-    "or leave out compound to grade fractions of a unit"
+    "compounding stakes everything, so a position must be -1, 0 or 1: choose a threshold, as in "
+    "positions > 0.5, or leave out compound to grade fractions of a unit"
 )
 _UNIT = (
     "a position must be from -1 to 1: divide sizes in shares by the largest, "
@@ -22,7 +23,8 @@ def along(market: Market, strategy: Table, places: Table) -> Array:
     """What each move gave up, in a line for each strategy. Faults are named as in `places`."""
     layout = market.layout
     count = len(strategy.columns) if len(market.table.columns) == 1 else 1
-    held = layout.line(strategy.columns, np.float64).reshape(count, len(market.bid)).copy()
+    given = layout.line(strategy.columns, np.float64).reshape(count, len(market.bid))
+    held = given.copy()
     if not held.size:
         return _solve.grades(market, held)
 
@@ -30,12 +32,11 @@ def along(market: Market, strategy: Table, places: Table) -> Array:
         if faults.any():
             raise ValueError(layout.first(faults, places) + cause)
 
-    starts, flags = layout.bounds[:-1], market.rules[0].flags
-    last_bids, last_asks = _last_quotes(market)
+    flags, lasts = market.rules[0].flags, _last_quotes(market)
     if np.isnan(lowest := held.min()):
         for line in held:
             missing = np.isnan(line)
-            known = layout.between(layout.span(~missing)[0], np.maximum(last_bids, last_asks))
+            known = layout.between(layout.span(~missing)[0], np.maximum(*lasts))
             line[missing & ~known] = 0
         refuse(np.isnan(held), "the position is missing: use fillna(0) or ffill()")
         lowest = held.min()
@@ -46,10 +47,13 @@ def along(market: Market, strategy: Table, places: Table) -> Array:
     if lowest < 0 and not flags & c.ALLOW_SHORT:
         refuse(held < 0, "the position is short, but allow_short is off")
 
-    # Each side is closed at the latest on the last bar that has the price to close it.
-    for lasts, is_side in [(last_bids, np.greater), (last_asks, np.less)]:
-        late = np.flatnonzero(layout.between(np.maximum(lasts, starts), layout.bounds[1:]))
-        held[:, late] *= ~is_side(held[:, late], 0)
+    if np.all(np.minimum(*lasts) == layout.bounds[1:] - 1):
+        held[:, lasts[0]] = 0
+    elif (passed := _close_early(market, given, held, lasts)).any():
+        warn(
+            f"{layout.first(passed, places)}the position cannot be closed here or later, so it is "
+            "graded as closed on the last bar that allowed it, which may flatter it"
+        )
 
     lost = _solve.grades(market, held)
     if np.isnan(market.bid.min()) or (market.ask is not market.bid and np.isnan(market.ask.min())):
@@ -58,6 +62,25 @@ def along(market: Market, strategy: Table, places: Table) -> Array:
         unpriced = (bought > 0) & np.isnan(market.ask) | (bought < 0) & np.isnan(market.bid)
         refuse(unpriced, "the position changes with no price to deal at: hold it over this bar")
     return lost
+
+
+def _close_early(market: Market, given: Array, held: Array, lasts: tuple[Array, Array]) -> Array:
+    """Closes each side on its last real quote, or where the strategy itself dealt after that.
+
+    Marks the bars that a close was moved back past, if they have a price on either side.
+    """
+    layout, passed = market.layout, np.zeros(held.shape, bool)
+    starts, ends = layout.bounds[:-1], layout.bounds[1:]
+    for sign, prices, last_real in [(1, market.bid, lasts[0]), (-1, market.ask, lasts[1])]:
+        for strategy, line in enumerate(given):
+            size = np.maximum(sign * line, 0)
+            closes = (np.diff(size, prepend=0) < 0) & ~np.isnan(prices)
+            last = np.max([starts, last_real, layout.span(closes)[1] - 1], axis=0)
+            late = layout.between(last, ends) & (size > 0)
+            held[strategy, late] = 0
+            passed[strategy] |= (late | np.roll(late, 1)) & layout.between(last + 1, ends)
+    priced: Array = ~(np.isnan(market.bid) & np.isnan(market.ask))
+    return passed & priced
 
 
 def _last_quotes(market: Market) -> tuple[Array, Array]:

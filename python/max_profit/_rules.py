@@ -10,7 +10,9 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 
 from . import _library as c
+from ._arrays import as_list
 from ._layout import Layout
+from ._warnings import warn
 
 
 class Rules(TypedDict, total=False):
@@ -109,7 +111,9 @@ def _are_many(fee: Any) -> bool:
 
 
 def _in_order(name: str, fees: Any, assets: Layout) -> Sequence[Any]:
-    hint = "give one for each column or key, and fold costs that vary by bar into the bid and ask"
+    hint = "give one for each column or key, or fold costs that vary by bar into ask="
+    if len(fees) == assets.table.bars != len(assets) and _are_by_row(fees, assets.table.index):
+        raise ValueError(f"{name} has a value for each row: {hint}")
     if isinstance(fees, Mapping) or hasattr(fees, "loc"):
         by_label = dict(fees.items())
         if len(by_label) < len(fees):
@@ -117,6 +121,8 @@ def _in_order(name: str, fees: Any, assets: Layout) -> Sequence[Any]:
         for label in assets.labels:
             if label not in by_label:
                 raise ValueError(f"{name} has no value for {label!r}: {hint}")
+        if len(fees) > len(assets) and _has_row_numbers(fees) and fees.index.name is None:
+            warn(f"{name} has spare values, and labels that are read as keys and not rows: {hint}")
         return [by_label[label] for label in assets.labels]
     if len(fees) != len(assets.labels):
         raise ValueError(f"{name} has {len(fees)} values for {len(assets.labels)} assets: {hint}")
@@ -124,4 +130,17 @@ def _in_order(name: str, fees: Any, assets: Layout) -> Sequence[Any]:
         raise ValueError(
             f"the keys do not come in sorted order, so pass {name} as a dict or a Series by key"
         )
-    return fees.to_pylist() if hasattr(fees, "to_pylist") else list(fees)
+    return list(as_list(fees))
+
+
+def _are_by_row(fees: Any, rows: Any) -> bool:
+    """Whether as many fees as there are rows have no labels, or those of rows."""
+    if not hasattr(fees, "loc"):
+        return not isinstance(fees, Mapping)
+    if rows is None:
+        return _has_row_numbers(fees)
+    return bool(fees.index.equals(rows) or list(fees.index) == list(range(len(rows))))
+
+
+def _has_row_numbers(fees: Any) -> bool:
+    return hasattr(fees, "loc") and fees.index.dtype.kind in "iu"

@@ -27,7 +27,7 @@ def profits(market: Market) -> list[Any]:
 
 def _replay(market: Market, asset: int) -> int:
     """A whole profit that a double would round, from its trades."""
-    start, fee, total = market.layout.bounds[asset], _own_rules(market, asset).fee, 0
+    start, fee, total = market.layout.bounds[asset], market.rules_of(asset).fee, 0
     bid, ask = market.bid[start:], market.ask[start:]
     for entry, end, side in trades(market, asset).tolist():
         gain = bid[end] - ask[entry] if side > 0 else bid[entry] - ask[end]
@@ -36,7 +36,7 @@ def _replay(market: Market, asset: int) -> int:
 
 
 def trades(market: Market, asset: int = 0) -> Array:
-    (kind, sides), own = _kind(market), _own_rules(market, asset)
+    (kind, sides), own = _kind(market), market.rules_of(asset)
     start, end = market.layout.bounds[asset : asset + 2].tolist()
     prices = [c.pointer(line[start:end]) for line in (market.bid, market.ask)[:sides]]
     slots, found = np.empty(min(end - start, own.max_trades), c.TRADE), c_size_t()
@@ -82,7 +82,7 @@ def settled_bars(market: Market) -> Array:
     """For each asset, the bars whose positions no later price can change."""
     states, progress = (c.CStream * len(market.layout))(), (c.CProgress * len(market.layout))()
     streams, no_trades = list(map(byref, states)), map(repeat, (None, c_size_t(0), None))
-    _call(market, "stream_init", streams, _rules(market))
+    _call(market, "stream_init", streams, _rules(market), caller="settled=True")
     _call(market, "stream_push", streams, *_quotes(market), _lengths(market), *no_trades)
     _call(market, "stream_progress", streams, map(byref, progress))
     return np.array([own.settled for own in progress], np.int64)
@@ -106,10 +106,6 @@ def _rules(market: Market) -> Iterable[object]:
     return cycle(map(byref, market.rules))
 
 
-def _own_rules(market: Market, asset: int) -> c.CRules:
-    return market.rules[asset % len(market.rules)]
-
-
 def _kind(market: Market) -> tuple[str, int]:
     """The kind of call that takes these prices, and how many arrays it takes."""
     if market.ask is not market.bid:
@@ -117,8 +113,8 @@ def _kind(market: Market) -> tuple[str, int]:
     return "f64" if market.bid.itemsize == 8 else "u32", 1
 
 
-def _call(market: Market, name: str, *arguments: Iterable[object]) -> None:
+def _call(market: Market, name: str, *arguments: Iterable[object], caller: str = "") -> None:
     """Calls the library for each asset. On short ones a loop in Python would cost as much."""
     statuses = list(map(c.function(name), *arguments))
     if status := next(filter(None, statuses), 0):
-        raise refusal(market, status, statuses.index(status) % len(market.layout))
+        raise refusal(market, status, statuses.index(status) % len(market.layout), caller)

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from . import _index
 from . import _library as c
-from ._faults import refusal
+from ._faults import of_rules, refusal
 from ._market import Market
 from ._rules import terms
 from ._table import Table
 
 # The library's stream, and the dates of the last push that had any. A push replaces it whole.
-_State = tuple[c.CStream, _index.Period | None]
+_State = tuple[c.CStream, _index.Period]
 _Pushed = tuple[_State, NDArray[np.void]]
 
 _ONE = c_size_t.from_param(1)
@@ -41,8 +41,8 @@ class Stream:
         for name in self._terms.fees:
             raise TypeError(f"a Stream follows one asset, so {name} must be one number")
         if status := c.function("stream_init")(byref(start), byref(self._terms.shared)):
-            raise c.refusal(status)
-        self._state: _State = start, None
+            raise c.refusal(status, cause=of_rules(status, self._terms.shared, "a Stream"))
+        self._state: _State = start, []
         self._lock = threading.RLock()
         # Room for a push of one bar, and the library's pointers to it.
         self._one = c_double(), c_double(), np.empty(1, c.TRADE), c_size_t()

@@ -24,13 +24,17 @@ class Table:
     columns: Columns
     bars: int
     is_flat = False  # whether the input had one dimension
+    can_be_null = False  # whether it came from pandas, polars or Arrow
     index: Any = None  # from pandas alone
     names: Any = None
 
     def __init__(self, data: Any, what: str, first_bar: int = 0, booleans: bool = False) -> None:
         """`what` names the data in messages. With `booleans`, those count as 0 and 1."""
         self.what, self.first_bar, self._booleans = what, first_bar, booleans
-        parts = None if type(data) is np.ndarray else self._take_labels(data)
+        parts = None
+        if type(data) is not np.ndarray:
+            parts, library = self._take_labels(data), type(data).__module__.partition(".")[0]
+            self.can_be_null = self.index is not None or library in ("pandas", "polars", "pyarrow")
         if parts is not None:
             self.bars = len(data)
             self.columns = [self._numbers(as_array(part), at) for at, part in enumerate(parts)]
@@ -97,6 +101,8 @@ class Table:
                 values.append(int(value) if isinstance(value, Integral) else float(value))
             else:
                 cause = f"{self.what} must be numbers, such as integers or floats, not {value!r}"
+                if self.names is not None and len(self.names) > 1:
+                    cause += ". For a long table, pass one column of it and by="
                 raise TypeError(self.place(asset, bar) + cause)
         large = [bar for bar, v in enumerate(values) if type(v) is int and abs(v) >= EXACT]
         if large and any(type(value) is float and not np.isnan(value) for value in values):
@@ -158,6 +164,7 @@ class Table:
 
 def inexact(place: str) -> ValueError:
     return ValueError(
-        f"{place}this integer cannot be handled exactly, as it is 2^53 or "
-        "more from 0 or from another price: scale the prices down, or pass floats"
+        f"{place}this integer cannot be handled exactly, as it is 2^53 or more from 0 or from "
+        "another price. If it is a feed's mark for a missing bar, write NaN instead. Otherwise "
+        "scale the prices down, or pass floats"
     )

@@ -59,7 +59,7 @@ def test_other_shapes_are_refused(prices):
         [pd.NA, 1, math.nan, 4, 2],
         np.ma.array([-9, 1, 99, 4, 2], mask=[1, 0, 1, 0, 0]),
         *(
-            pd.Series([None, 1, None, 4, 2], list("edcba"), dtype)
+            pd.Series([None, 1, None, 4, 2], [9, 7, 5, 3, 1], dtype)
             for dtype in (float, "Int64", "Float64", object)
         ),
     ],
@@ -113,7 +113,7 @@ def test_bad_rules_are_refused():
 @pytest.mark.parametrize("dtype", [np.uint32, np.float64])
 @pytest.mark.parametrize("wrap", [np.asarray, pd.Series])
 def test_contiguous_arrays_are_not_copied(dtype, wrap):
-    prices = wrap(np.arange(1_000_000, dtype=dtype))
+    prices = wrap(np.arange(1, 1_000_001, dtype=dtype))
     tracemalloc.start()
     found = profit(prices, fee=9)
     peak = tracemalloc.get_traced_memory()[1]
@@ -202,7 +202,7 @@ def test_masks_and_booleans_inside_lists():
 
 
 def test_the_profits_of_a_block_of_integers_stay_exact():
-    prices = np.tile([[0, 0], [2**53 - 1, 1]], (1025, 1))
+    prices = np.tile([[1, 1], [2**53, 2]], (1025, 1))
     for form in (np.asarray, pd.DataFrame):
         assert profit(form(prices)).tolist() == [1025 * (2**53 - 1), 1025]
         assert profit(form(np.tile(prices, (2, 1)))).tolist() == [2050 * (2**53 - 1), 2050]

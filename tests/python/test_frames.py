@@ -12,7 +12,18 @@ import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import MaxProfitError, Stream, labels, positions, profit, regret, regrets, trades
+from max_profit import (
+    DataWarning,
+    MaxProfitError,
+    Stream,
+    _chain,
+    labels,
+    positions,
+    profit,
+    regret,
+    regrets,
+    trades,
+)
 
 NAN = np.nan
 DAYS = pd.date_range("2026-01-11", periods=4, name="day")
@@ -52,20 +63,15 @@ def test_each_column_is_an_asset(form, dtype):
             assert oracle.earned(held[:, asset].tolist(), *own, fee=2) == profits[asset]
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        {},
-        {"fee": 2},
-        {"fee": 1e200},
-        {"fee_rate": 0.1, "compound": True},
-        {"allow_short": True},
-        {"min_gap": 2},
-    ],
-)
+CHAINED = [{}, {"fee": 2}, {"fee_rate": 0.1, "compound": True}]
+
+
+@pytest.mark.parametrize("rules", [*CHAINED, {"fee": 1e200}, {"allow_short": True}, {"min_gap": 2}])
 @pytest.mark.parametrize("wild", [None, 1e-200, 1e150, 1e200])
 def test_many_short_columns_are_each_as_alone(rules, wild, monkeypatch):
     monkeypatch.setattr("max_profit._chain._BATCH", 1000)
+    chained, real = [], _chain.positions
+    monkeypatch.setattr(_chain, "positions", lambda m: chained.append(real(m)) or chained[-1])
     random = np.random.default_rng(6)
     bid = random.choice([1, 2, 3, 5, 9, NAN], (12, 200))
     if wild:
@@ -75,6 +81,8 @@ def test_many_short_columns_are_each_as_alone(rules, wild, monkeypatch):
             positions(own, ask=other, **rules) for own, other in zip(bid.T, ask.T, strict=True)
         ]
         assert_array_equal(positions(bid, ask=None if ask is bid else ask, **rules).T, alone)
+        if wild is None:
+            assert (chained[-1] is not None) == (rules in CHAINED)
     bid[5, 70] = np.inf
     with pytest.raises(MaxProfitError, match="^column 70, bar 5"):
         positions(bid, **rules)
@@ -139,40 +147,6 @@ def test_settled_labels_are_those_that_no_future_changes(allow_short):
         labels(prices, settled=True, max_trades=2)
 
 
-INDEXES = {
-    "timestamps": DAYS,
-    "zoned": DAYS.tz_localize("UTC"),
-    "periods": DAYS.to_period(),
-    "elapsed": DAYS - DAYS[0],
-    "date objects": pd.Index(DAYS.date),
-    "Arrow": DAYS.astype("date32[pyarrow]"),
-    "categories": pd.CategoricalIndex(DAYS, DAYS[::-1]),
-    "ISO text": pd.Index(["2026-01-04", "2026-02-03", "2026-03-02", "2026-04-01 09:30"]),
-    "month first": pd.Index(["12/30/2025", "12/31/2025", "01/02/2026", "01/05/2026"]),
-    "day first": pd.Index(["30/12/2025", "31/12/2025", "02/01/2026", "05/01/2026"]),
-    "symbol and day": pd.MultiIndex.from_product([["ACME"], DAYS]),
-    "a missing date": DAYS.where([True, True, False, True]),
-    "a blank date": pd.Index(["2026-01-04", "2026-01-05", "", "2026-01-07"]),
-}
-
-
-@pytest.mark.parametrize("index", INDEXES.values(), ids=INDEXES)
-def test_dates_must_run_oldest_first(index):
-    assert profit(pd.Series(FOUR, index)) == 1
-    with pytest.raises(ValueError, match=r"newest first.*sort_index\(\)"):
-        profit(pd.Series(FOUR, index[::-1]))
-    with pytest.warns(UserWarning, match=r"out of order.*sort_index\(\)") as warned:
-        assert profit(pd.Series(FOUR, index[[0, 3, 2, 1]])) == 1
-    assert warned[0].filename == __file__
-
-
-@pytest.mark.parametrize(
-    "index", [[3, 2, 1, 0], list("dcba"), DAYS[[0, 0, 0, 0]], DAYS[[0, 1, 1, 2]]]
-)
-def test_other_labels_and_repeated_dates_are_taken_as_they_stand(index):
-    assert profit(pd.Series(FOUR, index)) == 1
-
-
 @every_call
 def test_every_call_checks_the_index(call):
     bid = pd.Series(FOUR, DAYS)
@@ -203,12 +177,29 @@ def test_every_call_names_a_refused_bar(call):
 
 @pytest.mark.parametrize("call", [profit, positions, labels, flat_regret])
 def test_a_frames_earliest_fault_is_named(call):
-    frame = pd.DataFrame({"a": FOUR, "b": [1, 1, 1, 0], "c": [1, -1, 1, 1]}, list("wxyz"))
-    with pytest.raises(MaxProfitError, match=r"^column 'c', bar 1 \(index x\): compounding"):
+    frame = pd.DataFrame({"a": FOUR, "b": [1, 1, 1, 0], "c": [1, -1, 1, 1]}, [5, 6, 7, 8])
+    with pytest.raises(MaxProfitError, match=r"^column 'c', bar 1 \(index 6\): compounding"):
         call(frame, compound=True)
     with pytest.raises(MaxProfitError, match="^column 2, bar 1: compounding"):
         call(frame.to_numpy(), compound=True)
     with pytest.raises(MaxProfitError, match="^column 'b': the profit is too large"):
-        call(frame.assign(b=[0, 1e308, 0, 1e308]))
-    with pytest.raises(TypeError, match=r"^column 'b', bar 2 \(index y\):.* not '1,200'"):
+        call(frame.assign(b=[1, 1e308, 1, 1e308]))
+    with pytest.raises(TypeError, match=r"^column 'b', bar 2 \(index 7\):.* not '1,200'"):
         call(frame.assign(b=[1, 2.5, "1,200", "n/a"]))
+
+
+@pytest.mark.parametrize("zero", [0, 0.0, Decimal(0)])
+def test_a_lowest_price_of_zero_in_a_column_that_could_have_a_null(zero):
+    prices = [type(zero)(price) for price in (50, 51, 0, 50, 52)]
+    for column in (pd.Series, pl.Series, pa.array, lambda own: pa.chunked_array([own])):
+        with pytest.warns(DataWarning, match="^bar 2.*write NaN"):
+            assert profit(column(prices)) == 53
+    for frame in (pd.DataFrame, pl.DataFrame, pa.table):
+        with pytest.warns(DataWarning, match="^column 'b', bar 2.*write NaN"):
+            assert profit(frame({"a": [-1, 0, 1, 2, 3], "b": prices})).tolist() == [4, 53]
+    with pytest.warns(DataWarning, match="^key 2, bar 2.*write NaN"):
+        profit(pd.Series([-1, *prices[1:]]), by=[1, 1, 2, 2, 2])
+    with pytest.warns(DataWarning, match="of the ask is 0"):
+        profit([-1] * 5, ask=pd.Series(prices))
+    assert profit(prices) == profit(np.array(prices)) == 53
+    assert profit(pd.Series([0, None, -1, 2])) == profit(pd.Series([2**40, 2**40 + 3])) == 3

@@ -9,24 +9,12 @@ import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import MaxProfitError, labels, positions, profit, regret, trades
+from max_profit import DataWarning, MaxProfitError, labels, positions, profit, regret
 
 DAYS = pd.date_range("2026-01-11", periods=3, name="day")
 WIDE = pd.DataFrame({"A": [10, 12, 11], "B": [100, 99, 103]}, DAYS).rename_axis(columns="symbol")
 BY_DAY, BY_SYMBOL = WIDE.stack(), WIDE.unstack()
 PRICES, KEYS = [100, 10, 99, 12, 103, 11], list("BABABA")
-
-DATES = {
-    "timestamps": lambda days: days,
-    "text": lambda days: days.strftime("%b %d, %Y"),
-    "objects": lambda days: pd.Index(days.date),
-    "numbers": lambda days: days.strftime("%Y%m%d").astype(int),
-}
-any_dates = pytest.mark.parametrize("dates", DATES.values(), ids=DATES)
-
-
-def stacked(dates, order):
-    return WIDE.set_axis(dates(DAYS).rename("day")).unstack().iloc[order]
 
 
 @pytest.mark.parametrize("prices", [BY_DAY, BY_SYMBOL, BY_SYMBOL.iloc[[3, 4, 5, 0, 1, 2]]])
@@ -122,89 +110,66 @@ def test_keys_that_do_not_fit_are_refused():
         profit(BY_DAY.replace(99, np.inf), by="symbol")
 
 
-@any_dates
-def test_dates_are_checked_within_each_asset(dates):
-    assert profit(stacked(dates, [0, 3, 4, 1, 5, 2]), by="symbol").tolist() == [2, 4]
-    are_numbers = dates is DATES["numbers"]
-    refusal, kind = (pytest.warns, UserWarning) if are_numbers else (pytest.raises, ValueError)
-    with refusal(kind, match="^key 'B': .*newest first"):
-        profit(stacked(dates, [0, 1, 2, 5, 4, 3]), by="symbol")
-    with pytest.warns(UserWarning, match="out of order"):
-        profit(stacked(dates, [0, 2, 1, 3, 4, 5]), by="symbol")
+@pytest.mark.parametrize("missing", [np.nan, None, pd.NaT])
+def test_a_missing_key_inside_a_level_is_refused(missing):
+    prices = pd.concat([WIDE["A"], WIDE["B"]], keys=[DAYS[0] if missing is pd.NaT else 1, missing])
+    with pytest.raises(ValueError, match="bar 3 .*the key is missing"):
+        profit(prices, by=0)
 
 
-@any_dates
-def test_a_long_table_without_by(dates):
-    by_day, by_symbol = stacked(dates, [0, 3, 1, 4, 2, 5]).swaplevel(), stacked(dates, range(6))
-    with pytest.warns(UserWarning, match="pass by='symbol'.*If that is meant") as warned:
-        assert profit(by_day) == 269
-    assert warned[0].filename == __file__
-    for prices in (by_symbol, by_symbol.swaplevel(), by_symbol.rename({"A": 7, "B": 3})):
-        for call in (profit, trades, labels):
-            with pytest.raises(ValueError, match="dates restart.*by='symbol'"):
-                call(prices)
-    for prices, cause in [(by_day, "repeat"), (by_symbol, "restart")]:
-        with pytest.warns(UserWarning, match=f"dates {cause}.*by=") as warned:
-            profit(prices.droplevel("symbol"))
-        assert "sort" not in str(warned[0].message)
-    assert profit(by_day.reset_index(drop=True)) == 269
+@pytest.mark.parametrize("unit", ["ns", "us", "s"])
+def test_dates_as_keys_stay_dates(unit):
+    days = DAYS[[0, 0, 1, 1]].to_numpy().astype(f"M8[{unit}]")
+    assert profit([1, 2, 5, 9], by=days) == {DAYS[0]: 1, DAYS[1]: 4}
+    assert profit(pd.Series([1, 2, 5, 9]), by=days).to_dict() == {DAYS[0]: 1, DAYS[1]: 4}
+    finer = days + np.timedelta64(1, "ns")
+    assert profit([1, 2, 5, 9], by=finer) == {finer[0]: 1, finer[2]: 4}
+    days[2] = "NaT"
+    with pytest.raises(ValueError, match="^bar 2: the key is missing"):
+        profit([1, 2, 5, 9], by=days)
 
 
-def test_symbols_with_no_dates():
-    with pytest.warns(UserWarning, match="by='symbol'"):
-        profit(BY_SYMBOL.droplevel("day"))
-    assert profit(BY_SYMBOL.droplevel("day"), by="symbol").tolist() == [2, 4]
-    with pytest.warns(UserWarning, match="by=1"):
-        profit(BY_DAY.rename_axis([None, None]))
-    assert profit(BY_DAY.rename_axis([None, None]), by=1).tolist() == [2, 4]
+def test_a_categorical_as_keys_or_as_prices():
+    assert profit(PRICES, by=pd.Categorical(KEYS)) == {"B": 4, "A": 2}
+    assert profit(pd.Categorical([2**60, None, 2**60 + 3])) == 3
+    with pytest.raises(TypeError, match="must be numbers"):
+        profit(pd.Categorical(KEYS))
 
 
-@pytest.mark.parametrize(
-    "hours",
-    [
-        [9, 10],
-        ["09:30", "10:30"],
-        pd.to_timedelta([9, 10], "h"),
-        DAYS[:2].time[:1].tolist() + [pd.Timestamp("10:00").time()],
-    ],
-)
-def test_hours_are_one_asset(hours):
-    assert profit(pd.Series(BY_DAY.to_numpy(), pd.MultiIndex.from_product([DAYS, hours]))) == 269
-    assert profit(WIDE.T.set_axis(hours)).tolist() == [90, 87, 92]
+def test_a_whole_long_frame_and_several_keys_are_told_what_to_pass():
+    frame = BY_DAY.rename("close").reset_index()
+    for by in (None, frame["symbol"]):
+        with pytest.raises(TypeError, match="pass one column of it and by="):
+            profit(frame, by=by)
+    for by in ([frame["symbol"], frame["day"]], frame[["symbol", "day"]], ["symbol", "day"]):
+        with pytest.raises((TypeError, ValueError), match=r"groupby\(.*\)\.ngroup\(\)"):
+            profit(frame["close"], by=by)
 
 
-@any_dates
-@pytest.mark.parametrize(
-    "symbols", [["A", "B"], ["MAR", "SEP"], ["7203", "6758"], ["ESZ4", "0700.HK"]]
-)
-def test_a_frame_of_symbols_by_dates(dates, symbols):
-    with pytest.warns(UserWarning, match="transpose"):
-        profit(WIDE.set_axis(dates(DAYS)).T.set_axis(symbols))
+@pytest.mark.parametrize("name", ["fee", "fee_rate"])
+@pytest.mark.parametrize("index", [range(6), range(6, 0, -1), pd.date_range("2026", periods=6)])
+def test_a_fee_for_each_row_is_refused(name, index):
+    frame = pd.DataFrame({"id": [1, 1, 2, 2, 3, 3], "price": [1, 5] * 3}, index)
+    fee = pd.Series([0, 0, 0.1, 0.1, 0.3, 0.3], index)
+    for prices, by in [
+        (frame["price"], frame["id"]),
+        (frame["price"].rename(None), None),
+        (frame.set_axis([1, 2], axis=1), None),
+    ]:
+        for fees in (fee, fee.reset_index(drop=True), fee.to_numpy()):
+            with pytest.raises(ValueError, match=f"{name} has a value for each row.*key.*ask="):
+                profit(prices, by=by, **{name: fees})
+    with pytest.raises(ValueError, match="a value for each row"):
+        profit([1, 5] * 3, **{name: fee.reset_index(drop=True)})
 
 
-def test_falling_numbers_that_could_be_dates():
-    for last in (20240101, 1_700_000_000, 1.7e12):
-        with pytest.warns(UserWarning, match="newest first.*sort_index"):
-            assert profit(pd.Series([14, 15, 11, 10], last + np.arange(4)[::-1])) == 1
-    assert profit(pd.Series([14, 15, 11, 10], 19000100 + np.arange(4)[::-1])) == 1
-
-
-@pytest.mark.parametrize(
-    "form", ["%b %d, %Y", "%d %B %Y", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d-%b-%y"]
-)
-@pytest.mark.parametrize("bars", [5, 3000])
-def test_dates_as_text(form, bars):
-    prices = pd.Series(
-        np.arange(bars), pd.date_range(end="2024-05-01", periods=bars).strftime(form)
-    )
-    assert profit(prices) == bars - 1
-    with pytest.raises(ValueError, match="newest first"):
-        profit(prices[::-1])
-
-
-def test_iso_dates_in_two_spellings():
-    with pytest.raises(ValueError, match="newest first"):
-        profit(pd.Series([1, 2, 3], ["2024-01-03T09:30:00+01:00", "2024/01/02", "20240101"]))
+def test_fees_by_integer_keys():
+    frame = pd.DataFrame({"id": [1, 1, 2, 2, 3, 3], "price": [1, 5] * 3, "fee": [0, 0, 1, 1, 3, 3]})
+    by_key, part = frame.groupby("id")["fee"].first(), frame.iloc[:4]
+    assert profit(frame["price"], by=frame["id"], fee=by_key).tolist() == [4, 3, 1]
+    assert profit(part["price"], by=part["id"], fee=by_key).tolist() == [4, 3]
+    with pytest.warns(DataWarning, match="read as keys and not rows"):
+        profit(part["price"], by=part["id"], fee=frame["fee"])
 
 
 def test_a_fee_for_each_asset():
@@ -213,7 +178,7 @@ def test_a_fee_for_each_asset():
         assert profit(BY_DAY, by="symbol", fee=fee).tolist() == [2, 3]
     assert profit(WIDE.to_numpy(), fee_rate=[0.5, 0]).tolist() == [0, 4]
     for prices, terms, cause in [
-        (WIDE, {"fee": [1, 2, 3]}, "fee has 3 values for 2 assets"),
+        (WIDE, {"fee": [1, 2, 3, 4]}, "fee has 4 values for 2 assets"),
         (WIDE, {"fee_rate": pd.Series({"A": 0})}, "fee_rate has no value for 'B'"),
         (WIDE, {"fee": [1, -1]}, "^column 'B': fee must be"),
         (WIDE["A"], {"fee": pd.Series(1, DAYS)}, "vary by bar"),

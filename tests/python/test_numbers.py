@@ -71,8 +71,8 @@ def test_nulls_are_missing_bars(column, base):
         ([20, -15, 60, 35, 90, -5, 40], {"max_trades": 2, "fee": 5}, 140),
         ([6_500_000_000_000, 6_500_000_000_100], {}, 100),
         ([2**63 - 2, 2**63 - 1], {}, 1),
-        ([0, 2**32], {}, 2**32),
-        ([0, 2**53 - 1] * 3, {"fee": 2}, 3 * (2**53 - 3)),
+        ([1, 2**32 + 1], {}, 2**32),
+        ([1, 2**53] * 3, {"fee": 2}, 3 * (2**53 - 3)),
     ],
 )
 def test_integers_give_an_exact_int(column, prices, rules, expected):
@@ -134,7 +134,9 @@ def test_integers_stay_where_they_are_when_the_rules_need_their_level():
     ],
 )
 def test_integers_that_cannot_be_exact_are_refused(prices, rules):
-    with pytest.raises(ValueError, match="^bar 1: this integer cannot be handled exactly"):
+    with pytest.raises(
+        ValueError, match="^bar 1: this integer cannot be handled exactly.*NaN.*scale"
+    ):
         profit(prices, **rules)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import MaxProfitError, labels, profit, regret, regrets, trades
+from max_profit import DataWarning, MaxProfitError, labels, profit, regret, regrets, trades
 
 WEEK = [7, 1, 5, 3, 6, 4]
 DAYS = pd.date_range("2026-01-01", periods=6)
@@ -50,9 +50,10 @@ def test_an_open_position_closes_on_the_last_price(end):
 
 def test_each_side_closes_on_its_own_price():
     quotes = {"ask": [2, 6, None, 4], "allow_short": True}
-    assert regret([1, 5, 3, None], [1] * 4, **quotes).sum() == 4 - (3 - 2)
     assert regret([1, 5, 3, None], [-1] * 4, **quotes).sum() == 4 - (1 - 4)
-    assert regret([1, 5, 3, None], [0, 0, 1, 1], **quotes).sum() == 4
+    for held, earned in [([1] * 4, 3 - 2), ([0, 0, 1, 1], 0)]:
+        with pytest.warns(DataWarning, match="^bar 3: the position cannot be closed"):
+            assert regret([1, 5, 3, None], held, **quotes).sum() == 4 - earned
 
 
 def test_the_labels_have_no_regret():
@@ -79,20 +80,43 @@ def test_positions_that_cannot_be_held_are_refused(held, cause):
 
 
 @pytest.mark.parametrize("rules", [{}, {"compound": True}, {"compound": True, "allow_short": True}])
-@pytest.mark.parametrize("end", [[1, 1], [1, 0], [0, 0]])
+@pytest.mark.parametrize("end", [[1, 1], [1, None]])
 def test_a_mark_for_no_bid_is_not_closed_at(rules, end):
     for mark in [1e-9, 5e-324] if rules else [0, -1, -sys.float_info.max]:
         for asks in ([11, 12], [None, sys.float_info.max]):
-            found = regret([5, 9, mark, mark], [1, 1, *end], ask=[6, 10, *asks], **rules)
+            with pytest.warns(DataWarning, match="^bar 2: the position cannot be closed"):
+                found = regret([5, 9, mark, mark], [1, 1, *end], ask=[6, 10, *asks], **rules)
             assert found.tolist() == [0, 0, 0, 0]
-    assert regret([5, 9, 0], [1, 1, 1], ask=[6, 10, 11]).tolist() == [0, 0, 0]
 
 
 @pytest.mark.parametrize("compound", [False, True])
 @pytest.mark.parametrize("mark", [99, 999_999, sys.float_info.max])
 def test_a_mark_for_no_ask_is_not_closed_at(mark, compound):
     rules = {"allow_short": True, "compound": compound}
-    assert regret([9, 5, 4], [-1] * 3, ask=[10, 6, mark], **rules).tolist() == [0, 0, 0]
+    with pytest.warns(DataWarning, match="^bar 2: the position cannot be closed"):
+        assert regret([9, 5, 4], [-1] * 3, ask=[10, 6, mark], **rules).tolist() == [0, 0, 0]
+
+
+def test_a_position_that_the_strategy_closed_at_a_price_is_never_rewritten():
+    option = regret([1, 1.2, 0.1, 0], [1, 1, 1, 0], ask=[1.01, 1.21, 0.11, 0.1])
+    assert option.sum() == pytest.approx(1.2)
+    assert regret([0.05] * 3, [-1, 0, 0], ask=[0.1] * 3, allow_short=True).sum() == 0.05
+    random = np.random.default_rng(7)
+    for _ in range(300):
+        bid = random.choice([0, 0, 1, 2, 30], (6, 2))
+        ask, held = bid + random.choice([1, 1, 9, 90], bid.shape), random.integers(-1, 2, bid.shape)
+        held[-1] = 0
+        found = regret(bid, held, ask=ask, allow_short=True).sum(axis=0)
+        for lost, *own, sizes in zip(found, bid.T, ask.T, held.T, strict=True):
+            assert lost == oracle.best(*own, allow_short=True) - oracle.earned(sizes, *own)
+
+
+def test_a_stock_locked_at_its_limit_gets_a_warning():
+    bid, ask = [10, 10.5, None, None], [10, 10.5, 9.45, 8.5]
+    with pytest.warns(DataWarning, match="^bar 2: the position cannot be closed") as warned:
+        assert regret(bid, [1, 1, 1, 1], ask=ask).tolist() == [0, 0, 0, 0]
+    assert warned[0].filename == __file__
+    assert regret(bid, [1, 0, 0, 0], ask=ask).tolist() == [0, 0, 0, 0]
 
 
 def test_a_real_last_quote_is_closed_at_however_bad():
@@ -107,7 +131,7 @@ def test_fractions_of_a_unit():
     assert regret([10, 12, 11, 15], [0.5, 0.5, 1, 0]).tolist() == [1, 0.5, 0, 0]
     assert regret([10, 12], [-0.25, -0.25], fee=1, allow_short=True).sum() == 1 + 0.25 * 3
     for held in ([0, 0.5, 0], [0, 30, 0]):
-        with pytest.raises(ValueError, match=r"^bar 1: compounding.*np\.sign"):
+        with pytest.raises(ValueError, match=r"^bar 1: compounding.*choose a threshold"):
             regret([1, 2, 3], held, compound=True)
 
 

@@ -10,12 +10,9 @@ import sys
 import threading
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from max_profit import MaxProfitError, Stream, profit, trades
-
-DAYS = pd.date_range("2026-01-11", periods=4)
 
 
 def test_a_stream_gives_the_trades_of_one_call():
@@ -63,47 +60,11 @@ def test_floats_one_at_a_time():
         stream.push(2.0, ask=1.0)
 
 
-@pytest.mark.parametrize(
-    "index",
-    [
-        DAYS,
-        DAYS.tz_localize("Asia/Tokyo"),
-        DAYS.to_period(),
-        pd.Index(DAYS.date),
-        DAYS.strftime("%b %d, %Y"),
-        DAYS.strftime("%m/%d/%Y"),
-        pd.MultiIndex.from_product([["ACME"], DAYS]),
-    ],
-)
-def test_a_push_may_not_go_back_in_time(index):
-    prices, stream = pd.Series([10, 12, 15, 16], index), Stream()
-    stream.push(prices.iloc[:3])
-    stream.push(prices.iloc[:0])
-    for twin in (stream, copy.copy(stream)):
-        with pytest.raises(ValueError, match="starts at 2026-01-1.*push only new rows"):
-            twin.push(prices.iloc[1:])
-    assert (stream.bars, stream.profit) == (3, 5)
-    stream.push(prices.iloc[2:])
-    assert (stream.bars, stream.profit) == (5, 6)
-
-
-def test_epoch_times_that_go_back_get_a_warning_and_other_labels_none():
-    prices, stream = pd.Series([10, 12, 15, 16], 1_700_000_000 + np.arange(4)), Stream()
-    stream.push(prices.iloc[:3])
-    with pytest.warns(UserWarning, match="push only new rows"):
-        stream.push(prices.iloc[1:])
-    for index in ([0, 1], ["09:30", "16:00"]):
-        stream = Stream()
-        for _ in range(2):
-            stream.push(pd.Series([1, 2], index))
-        assert stream.profit == 2
-
-
-def test_a_row_of_a_wide_frame_gets_a_warning():
-    row = pd.DataFrame({"A": [10, 12], "B": [100, 99]}, DAYS[:2]).iloc[0]
-    with pytest.warns(UserWarning, match="each symbol is read as a bar") as warned:
-        Stream().push(row)
-    assert warned[0].filename == __file__
+def test_a_stream_names_the_rule_that_it_refuses():
+    with pytest.raises(MaxProfitError, match="^a Stream takes no shorts when compounding"):
+        Stream(compound=True, allow_short=True)
+    with pytest.raises(MaxProfitError, match="^compounding takes no fixed fee"):
+        Stream(compound=True, fee=1)
 
 
 def test_large_integers_are_right_or_refused():

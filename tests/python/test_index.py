@@ -1,0 +1,220 @@
+"""The four rules for a pandas index."""
+
+import copy
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from max_profit import DataWarning, Stream, labels, profit, trades
+
+DAYS = pd.date_range("2026-01-11", periods=4, name="day")
+FOUR = [20, 11, 12, 10]
+WIDE = pd.DataFrame({"A": [10, 12, 11], "B": [100, 99, 103]}, DAYS[:3])
+WIDE.columns.name = "symbol"
+UNCHECKED = "order was not checked.*format=.*by= or transpose"
+
+
+def sliced(labels):
+    """Most labels of its level are not in use, and are no dates."""
+    junk = [f"note {number}" for number in range(2000)]
+    return pd.MultiIndex.from_product([["ACME"], [*junk, *labels]])[len(junk) :]
+
+
+DATES = {
+    "timestamps": DAYS,
+    "zoned": DAYS.tz_localize("Asia/Tokyo"),
+    "periods": DAYS.to_period(),
+    "date objects": pd.Index(DAYS.date),
+    "Arrow": DAYS.astype("date32[pyarrow]"),
+    "categories": pd.CategoricalIndex(DAYS, DAYS[::-1]),
+    "ISO text": pd.Index(["20260111", "2026-01-12", "2026-01-13T09:30+01:00", "2026-01-14 09:30"]),
+    "symbol and day": pd.MultiIndex.from_product([["ACME"], DAYS]),
+    "one level": pd.MultiIndex.from_arrays([DAYS]),
+    "a slice": sliced(DAYS.strftime("%Y-%m-%d")),
+}
+INDEXES = DATES | {
+    "elapsed": DAYS - DAYS[0],
+    "a missing date": DAYS.where([True, True, False, True]),
+    "a blank date": pd.Index(["2026-01-04", "2026-01-05", "", "2026-01-07"]),
+    "a level of NaT": pd.MultiIndex.from_arrays([[pd.NaT] * 4, DAYS]),
+}
+
+
+@pytest.mark.parametrize("index", INDEXES.values(), ids=INDEXES)
+def test_dates_must_run_oldest_first(index):
+    assert profit(pd.Series(FOUR, index)) == 1
+    assert len(Stream().push(pd.Series(FOUR, index))) == 1
+    with pytest.raises(ValueError, match=r"newest first.*sort_index\(\)"):
+        profit(pd.Series(FOUR, index[::-1]))
+    with pytest.warns(DataWarning, match=r"out of order.*sort_index\(\) only if") as warned:
+        assert profit(pd.Series(FOUR, index[[0, 3, 2, 1]])) == 1
+    assert [warning.filename for warning in warned] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        [3, 2, 1, 0],
+        19000100 + np.arange(4)[::-1],
+        ["ACME"] * 4,
+        DAYS[[0, 0, 0, 0]],
+        DAYS[[0, 1, 1, 2]],
+        pd.MultiIndex.from_arrays([[pd.NaT] * 4, range(4)]),
+    ],
+)
+def test_other_labels_and_repeated_dates_are_taken_as_they_stand(index):
+    assert profit(pd.Series(FOUR, index)) == 1
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Dec-19", "Jan-20"],
+        ["23-01-31", "23-02-01"],
+        ["23:59", "00:00"],
+        ["2019Q1", "2019Q2"],
+        ["12/31/2025", "01/02/2026"],
+        ["2024-01-02", "2024-01-02 06-PM"],
+        ["2024-01-02 09:30 EST", "2024-01-03 09:30 EST"],
+        [b"monday", b"tuesday"],
+        [DAYS[0], "total"],
+        ["MAR", "SEP"],
+    ],
+)
+def test_other_text_is_not_checked(texts):
+    for index in (texts, texts[::-1]):
+        for call in (profit, Stream().push):
+            with pytest.warns(DataWarning, match=UNCHECKED) as warned:
+                call(pd.Series([1, 3], index))
+            assert len(warned) == 1
+    with pytest.warns(DataWarning, match=UNCHECKED):
+        assert profit(pd.Series([1, 3], texts)) == 2
+    with pytest.warns(DataWarning, match=UNCHECKED):
+        Stream().push(pd.Series([1], texts[1:]))
+
+
+def test_every_label_is_read():
+    texts = pd.date_range("2000", periods=5000).strftime("%Y-%m-%d").to_numpy(object, copy=True)
+    texts[[7, 8]] = texts[[8, 7]]
+    with pytest.warns(DataWarning, match="out of order"):
+        profit(pd.Series(1, texts))
+
+
+def test_names_as_rows():
+    for call, prices in [(profit, WIDE.T), (Stream().push, WIDE.iloc[0])]:
+        with pytest.warns(DataWarning, match=UNCHECKED):
+            call(prices)
+    assert profit(WIDE.unstack().droplevel("day"), by="symbol").tolist() == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [
+        (DAYS[[0, 0, 1, 1]], list("ABAB")),
+        (DAYS[[0, 0, 1, 1]], [7, 8, 7, 8]),
+        (DAYS[[0, 0, 1, 1]], pd.to_timedelta([9, 10, 9, 10], "h")),
+        (DAYS[[0, 0, 1, 1]], pd.to_datetime(["09:00", "10:00"] * 2, format="%H:%M")),
+        (DAYS[[0, 2, 1, 3]], [1, 2, 3, 4]),
+        (["2024-03", "2024-03", "2024-06", "2024-06"], DAYS),
+        (["2024-03", "2024-03", "2024-06", "2024-06"], ["2024-01-02", "2024-01-03"] * 2),
+        (pd.PeriodIndex(["2024-03", "2024-03", "2024-06", "2024-06"], freq="M"), DAYS[[0, 1] * 2]),
+        (list("AABB"), [20240102, 20240103] * 2),
+    ],
+)
+def test_two_levels_that_vary(outer, inner):
+    prices = pd.Series(
+        [1, 2, 100, 101], pd.MultiIndex.from_arrays([outer, inner], names=["x", None])
+    )
+    for call in (profit, Stream().push):
+        with pytest.warns(DataWarning, match="^levels 'x' and 1 .*by=") as warned:
+            call(prices)
+        assert len(warned) == 1
+    with pytest.warns(DataWarning):
+        assert profit(prices) == 100
+
+
+def test_dates_that_restart_or_repeat():
+    by_day, by_symbol = WIDE.stack(), WIDE.unstack()
+    late, numbered = by_symbol.drop(("B", DAYS[0])), by_symbol.rename({"A": 7, "B": 3})
+    for prices in (by_symbol, by_symbol.swaplevel(), late, numbered):
+        for call in (profit, trades, labels):
+            with pytest.raises(ValueError, match="dates restart.*by='symbol'"):
+                call(prices)
+    with pytest.raises(ValueError, match="newest first"):
+        profit(by_day[::-1])
+    for prices, cause in [(by_day, "repeat"), (by_symbol, "are out of order")]:
+        with pytest.warns(DataWarning, match=f"dates {cause}.*by="):
+            profit(prices.droplevel("symbol"))
+    assert profit(by_day.reset_index(drop=True)) == 269
+    assert profit(by_day.rename_axis([None, None]), by=1).tolist() == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("days", "refusal", "kind"),
+    [
+        (DAYS, pytest.raises, ValueError),
+        (DAYS.strftime("%Y-%m-%d"), pytest.raises, ValueError),
+        (pd.Index(DAYS.date), pytest.raises, ValueError),
+        (DAYS.strftime("%Y%m%d").astype(int), pytest.warns, DataWarning),
+    ],
+)
+def test_dates_are_checked_within_each_asset(days, refusal, kind):
+    prices = WIDE.set_axis(days[:3]).unstack()
+    assert profit(prices.iloc[[0, 3, 4, 1, 5, 2]], by="symbol").tolist() == [2, 4]
+    with refusal(kind, match="^key 'B': .*newest first"):
+        profit(prices.iloc[[0, 1, 2, 5, 4, 3]], by="symbol")
+    with pytest.warns(DataWarning, match="out of order"):
+        profit(prices.iloc[[0, 2, 1, 3, 4, 5]], by="symbol")
+
+
+@pytest.mark.parametrize("last", [20240101, 1_700_000_000, 1.7e12])
+def test_falling_numbers_that_could_be_dates(last):
+    with pytest.warns(DataWarning, match="newest first.*sort_index"):
+        assert profit(pd.Series([14, 15, 11, 10], last + np.arange(4)[::-1])) == 1
+
+
+@pytest.mark.parametrize("index", DATES.values(), ids=DATES)
+def test_a_push_may_not_go_back_in_time(index):
+    prices, stream = pd.Series([10, 12, 15, 16], index), Stream()
+    stream.push(prices.iloc[:3])
+    stream.push(prices.iloc[:0])
+    for twin, rows in [(stream, [1, 2]), (copy.copy(stream), [1])]:
+        with pytest.raises(ValueError, match="starts at 2026-01-1.*push only new rows"):
+            twin.push(prices.iloc[rows])
+    stream.push(prices.iloc[3:])
+    assert (stream.bars, stream.profit) == (4, 6)
+
+
+def test_a_push_is_placed_by_its_day_beside_a_contract():
+    prices, stream = pd.Series(FOUR, pd.MultiIndex.from_product([["2026-03"], DAYS])), Stream()
+    for rows in ([0, 1], [2], [3]):
+        stream.push(prices.iloc[rows])
+    with pytest.raises(ValueError, match="starts at 2026-01-13"):
+        stream.push(prices.iloc[[2]])
+
+
+def test_pushes_on_the_last_timestamp_get_one_warning():
+    prices, stream = pd.Series(FOUR, DAYS), Stream()
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("default")
+        for start in range(3):
+            stream.push(prices.iloc[start : start + 2])
+    assert [(w.category, "counted twice" in str(w.message)) for w in warned] == [
+        (DataWarning, True)
+    ]
+    assert stream.bars == 6
+    assert issubclass(DataWarning, UserWarning)
+
+
+def test_epoch_times_that_go_back_get_a_warning_and_other_labels_none():
+    prices, stream = pd.Series([10, 12, 15, 16], 1_700_000_000 + np.arange(4)), Stream()
+    stream.push(prices.iloc[:3])
+    with pytest.warns(DataWarning, match="push only new rows"):
+        stream.push(prices.iloc[1:])
+    for index in ([0, 1], pd.to_timedelta([9, 16], "h")):
+        stream = Stream()
+        for _ in range(2):
+            stream.push(pd.Series([1, 2], index))
+        assert stream.profit == 2
