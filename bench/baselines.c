@@ -158,6 +158,34 @@ double label_loop_bid_ask(const double *bid, const double *ask, size_t len, doub
     return labels_of(bid, ask, len, 0, rate, labels);
 }
 
+/* As the label loop. On the way back, an entry is followed by the rest of its gap. */
+double gap_loop(const double *prices, size_t len, double rate, size_t gap, int8_t *restrict labels) {
+    double cash = 0, held = -INFINITY, ring[4] = {0};
+    for (size_t i = 0; i < len; i++) {
+        double sold = held + prices[i] * (1 - rate), bought = ring[(i - gap) % 4] - prices[i] * (1 + rate);
+        labels[i] = (int8_t)(isgreater(sold, cash) | isgreater(bought, held) << 1);
+        ring[i % 4] = cash = MAX(cash, sold);
+        held = MAX(held, bought);
+    }
+    for (size_t i = len, holding = 0, free_from = len; i-- > 0;) {
+        size_t moves = (size_t)labels[i] >> holding & (i <= free_from);
+        labels[i] = (int8_t)holding;
+        free_from = moves & holding ? (i > gap ? i - gap : 0) : free_from;
+        holding ^= moves;
+    }
+    return cash;
+}
+
+double cash_held_gap_f64(const double *prices, size_t len, double rate, size_t gap) {
+    double cash = 0, held = -INFINITY, ring[4] = {0};
+    for (size_t i = 0; i < len; i++) {
+        double sold = held + prices[i] * (1 - rate), bought = ring[(i - gap) % 4] - prices[i] * (1 + rate);
+        ring[i % 4] = cash = MAX(cash, sold);
+        held = MAX(held, bought);
+    }
+    return cash;
+}
+
 void regret_loop(const double *prices, size_t len, double rate, double *regrets) {
     double flat = 0, held = -INFINITY;
     for (size_t i = len; i-- > 0;) {

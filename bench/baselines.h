@@ -25,6 +25,9 @@ uint64_t cash_held_gap(const uint32_t *prices, size_t len, int64_t fee, size_t g
 /* These return the profit too. */
 double label_loop(const double *prices, size_t len, double fee, double rate, int8_t *labels);
 double label_loop_bid_ask(const double *bid, const double *ask, size_t len, double rate, int8_t *labels);
+/* For long trades, with a gap of 1 to 4. */
+double gap_loop(const double *prices, size_t len, double rate, size_t gap, int8_t *labels);
+double cash_held_gap_f64(const double *prices, size_t len, double rate, size_t gap);
 /* For long trades. */
 void regret_loop(const double *prices, size_t len, double rate, double *regrets);
 void grade_loop(const double *prices, size_t len, double rate, const double *positions, double *regret);

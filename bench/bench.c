@@ -75,6 +75,7 @@ static void labels_table(void) {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
+        {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_252, &LABEL_LOOP_252, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_64, &LABEL_LOOP_64, RULES(ANY, 0, 0, 1e-4, 0)},
@@ -131,6 +132,7 @@ static void rules_table(void) {
         {&PROFIT_F64, &SUM_OF_RISES, MAX_PROFIT_RULES_INIT},
         {&PROFIT_F64, &CASH_HELD_LOGS, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&PROFIT_U32, &CASH_HELD_GAP, RULES(ANY, 3, 5, 0, SHORTS)},
+        {&PROFIT_F64, &CASH_HELD_GAP_F64, RULES(ANY, 3, 0, 1e-4, 0)},
         {&TRADES_U32, &RUNS_U32, MAX_PROFIT_RULES_INIT},
         {&TRADES_F64, &RUNS_F64, MAX_PROFIT_RULES_INIT},
     };

@@ -206,6 +206,14 @@ static double loop_labels_bid_ask(const call *c) {
     return label_loop_bid_ask(s->doubles, s->asks, s->len, c->rules.fee_rate, s->labels);
 }
 
+static double loop_labels_gap(const call *c) {
+    return gap_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap, c->prices.labels);
+}
+
+static double loop_gap_f64(const call *c) {
+    return cash_held_gap_f64(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap);
+}
+
 static double loop_regrets(const call *c) {
     regret_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->prices.regrets);
     return 0;
@@ -231,6 +239,7 @@ const entrant CASH_HELD_U32 = {"cash and held", loop_u32, NULL};
 const entrant CASH_HELD_F64 = {"cash and held", loop_f64, NULL};
 const entrant CASH_HELD_LOGS = {"cash and held on `log`", loop_logs, NULL};
 const entrant CASH_HELD_GAP = {"cash, held and owed", loop_gap, NULL};
+const entrant CASH_HELD_GAP_F64 = {"cash and held, with a ring", loop_gap_f64, NULL};
 const entrant SUM_OF_RISES = {"sum of rises", loop_rises, NULL};
 const entrant RUNS_U32 = {"valleys and peaks", runs_u32, tick_trades};
 const entrant RUNS_F64 = {"valleys and peaks", runs_f64, double_trades};
@@ -242,5 +251,6 @@ const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
 const entrant LABEL_LOOP_64 = {"label loop", loop_labels_64, one_price_labels};
+const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

@@ -25,6 +25,7 @@
 mod all_in;
 mod arch;
 mod call;
+mod delay;
 mod engine;
 mod error;
 mod ffi;

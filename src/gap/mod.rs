@@ -8,12 +8,15 @@
 //! They also take a gap of 0, so the tests hold the engine against them, with a range of
 //! prices that they find themselves.
 
+mod plan;
 pub mod search;
 mod splice;
 pub mod sweep;
 pub mod units;
 
+use crate::arch::{Isa, Kernel, prefetch_soon};
 use crate::market::{Extent, Market};
+use std::ops::Range;
 use units::{InUnits, Units};
 
 /// A market and the rules that it is traded under, bar the trade limit.
@@ -39,11 +42,31 @@ impl<'a, C: InUnits> Problem<'a, C> {
         }
     }
 
-    /// The buy and the sell price of each bar.
+    /// Writes the buy and the sell price of each of some bars.
+    #[inline(never)]
+    fn convert(&self, bars: Range<usize>, buys: &mut [i64], sells: &mut [i64]) {
+        // The CPU does not foresee chunks that run backwards.
+        for bar in (bars.start.saturating_sub(buys.len())..bars.start).step_by(8) {
+            prefetch_soon(self.market.bid, bar);
+            prefetch_soon(self.market.ask, bar);
+        }
+        let kernel = Convert(self.market.slice(bars), self.units, buys, sells);
+        self.market.backend.run(kernel);
+    }
+}
+
+/// A plain loop, which the compiler puts in the back end's vectors.
+struct Convert<'a, C: InUnits>(Market<'a, C>, C::Units, &'a mut [i64], &'a mut [i64]);
+
+impl<C: InUnits> Kernel for Convert<'_, C> {
+    type Output = ();
+
     #[inline(always)]
-    fn bars(&self) -> impl DoubleEndedIterator<Item = (i64, i64)> + ExactSizeIterator {
-        let (units, Market { bid, ask, .. }) = (self.units, self.market);
-        let quotes = bid.iter().zip(if C::TWO_ARRAYS { ask } else { bid });
-        quotes.map(move |(&bid, &ask)| units.buy_and_sell(bid, ask))
+    fn run<I: Isa>(self) {
+        let Self(market, units, buys, sells) = self;
+        let quotes = market.bid.iter().zip(market.ask);
+        for ((buy, sell), (&bid, &ask)) in buys.iter_mut().zip(sells).zip(quotes) {
+            (*buy, *sell) = units.buy_and_sell(bid, ask);
+        }
     }
 }

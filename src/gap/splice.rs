@@ -20,7 +20,7 @@
 //! ones earn no less together and neither can earn more, so they are best too.
 
 use super::Problem;
-use super::sweep::Plan;
+use super::plan::Plan;
 use super::units::{InUnits, MAX_GAIN, Units};
 use crate::trade::{Sink, Trade};
 use std::ops::Range;

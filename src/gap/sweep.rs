@@ -5,50 +5,23 @@
 //! price; a position may turn into being flat `gap` bars on. The pass runs
 //! backwards so that its recorded moves replay in time order.
 //!
-//! Every trade pays an extra `penalty`. A value has what is left of the gains in its high bits,
-//! less the number of trades in its low bits. So ties go to the fewest trades.
+//! Every trade pays an extra `penalty`, and one step more, of which a unit has `2^SPARE_BITS`.
+//! A further trade adds whole units, and no more than the one before. So that step turns down
+//! just the trades that add nothing, and ties go to the fewest trades.
 
 use super::Problem;
+use super::plan::{ENTER_LONG, ENTER_SHORT, EXIT_LONG, EXIT_SHORT, Plan};
 use super::units::{InUnits, Units};
 use crate::arch::Price;
+use crate::delay::Delay;
 use crate::error::{Error, filled};
-use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
-use std::mem::replace;
-use std::ops::{Add, Shl, Sub};
 
-const ENTER_LONG: u8 = 1;
-const ENTER_SHORT: u8 = 2;
-const EXIT_LONG: u8 = 4;
-const EXIT_SHORT: u8 = 8;
+/// The bars whose doubles are converted to units at a time.
+const CHUNK: usize = 256;
 
-/// An integer that holds a value.
-trait Value:
-    Copy
-    + Ord
-    + From<i64>
-    + Into<i128>
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Shl<u32, Output = Self>
-{
-    /// The low bits, which have room for the trades.
-    const LOW: u32;
-    /// Values stay within this of the flat value, which is banked when it passes this.
-    /// So nothing overflows, however long the series.
-    const SPAN: Self;
-}
-
-/// For ticks, on fewer than `2^LOW` bars.
-impl Value for i64 {
-    const LOW: u32 = 26;
-    const SPAN: Self = 1 << 62;
-}
-
-impl Value for i128 {
-    const LOW: u32 = 64;
-    const SPAN: Self = 1 << 126;
-}
+/// The steps of a position that could never be closed.
+const NEVER: i64 = -1 << 62;
 
 /// What a plan earns, in units and with no penalty taken off.
 #[derive(Clone, Copy)]
@@ -59,139 +32,148 @@ pub struct Outcome {
 
 /// The outcome of the best plan. `penalty` is at most `MAX_GAIN`.
 pub fn outcome<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
-    sweep(problem, penalty, |_, _| {})
+    let unit = 1 << C::SPARE_BITS;
+    let (steps, trades) = if !C::Price::ROUNDS && problem.market.len() < unit {
+        // Each trade has taken one step off the whole units, which saves counting them.
+        let (steps, ()) = sweep::<C, (), false>(problem, penalty, &mut [])?;
+        (steps, (steps as usize).wrapping_neg() % unit)
+    } else {
+        sweep::<C, usize, false>(problem, penalty, &mut [])?
+    };
+    let count = trades as i128;
+    let profit = ((steps + count) >> C::SPARE_BITS) + count * i128::from(penalty);
+    Ok(Outcome { profit, trades })
 }
 
 /// The trades of the best plan, in time order.
 #[inline(never)]
 pub fn plan<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
     let mut moves = filled(0, problem.market.len())?;
-    let slots = moves.as_mut_slice();
-    sweep(problem, penalty, move |bar, best| slots[bar] = best)?;
-    Ok(Plan {
-        moves,
-        gap: problem.gap,
-        bar: 0,
-    })
+    sweep::<C, (), true>(problem, penalty, &mut moves)?;
+    Ok(Plan::new(moves, problem.gap))
 }
 
-fn sweep<C: InUnits>(
+/// Gives the steps that the best plan earns, and its trades. It writes `moves` if it `RECORDS`.
+fn sweep<C: InUnits, T: Count, const RECORDS: bool>(
     problem: &Problem<C>,
     penalty: i64,
-    record: impl FnMut(usize, u8),
-) -> Result<Outcome, Error> {
-    let is_narrow = !C::Price::ROUNDS && problem.market.len() < 1 << i64::LOW;
-    // No trade on ticks pays a penalty as large as this.
-    let narrow_penalty = penalty.min(u32::MAX.into());
-    match (is_narrow, C::SHORTS && problem.market.shorts) {
-        (true, true) => pass::<C, i64, true>(problem, narrow_penalty, record),
-        (true, false) => pass::<C, i64, false>(problem, narrow_penalty, record),
-        (false, true) => pass::<C, i128, true>(problem, penalty, record),
-        (false, false) => pass::<C, i128, false>(problem, penalty, record),
+    moves: &mut [u8],
+) -> Result<(i128, T), Error> {
+    match C::SHORTS && problem.market.shorts {
+        true => pass::<C, T, RECORDS, true>(problem, penalty, moves),
+        false => pass::<C, T, RECORDS, false>(problem, penalty, moves),
     }
 }
 
-/// Takes `value` if it is `better`, and then returns `action`.
-#[inline(always)]
-fn take<V: Value>(best: &mut V, value: V, better: fn(&V, &V) -> bool, action: u8) -> u8 {
-    let is_better = better(&value, best);
-    *best = select_unpredictable(is_better, value, *best);
-    u8::from(is_better) * action
-}
-
 #[inline(never)]
-fn pass<C: InUnits, V: Value, const SHORTS: bool>(
+fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool>(
     problem: &Problem<C>,
     penalty: i64,
-    mut record: impl FnMut(usize, u8),
-) -> Result<Outcome, Error> {
-    let of = |units| V::from(units) << V::LOW;
-    let (toll, zero) = (of(problem.units.fee() + penalty) + 1.into(), of(0));
-    let (mut flat, mut long, mut short) = (zero, zero - V::SPAN, zero - V::SPAN);
-    // A ring of the flat values at the next `gap` bars.
-    let (window, mut slot, mut banked) = (&mut filled(zero, problem.gap)?[..], 0, 0);
+    moves: &mut [u8],
+) -> Result<(i128, T), Error> {
+    let Problem { market, units, .. } = problem;
+    let in_steps = |units: i64| units << C::SPARE_BITS;
+    // No trade can pay more than this, and a larger toll would not fit.
+    let toll = in_steps((units.fee() + penalty).min(C::MAX_GAIN)) + 1;
+    let mut flat = Value::<T>::default();
+    let [mut long, mut short] = [flat.plus(NEVER); 2];
+    let mut gap = Delay::new(problem.gap, flat)?;
+    let [mut buys, mut sells] = [[0; CHUNK]; 2];
+    // How often `flat` has wrapped. It never falls otherwise.
+    let mut laps = 0_u64;
 
-    for (bar, (buy, sell)) in problem.bars().enumerate().rev() {
-        // On a tie a trade enters as late as it can, and exits as early.
-        let (buy, sell) = (of(buy), of(sell));
-        let (mut entering, mut entry) = (long - buy, ENTER_LONG);
-        if SHORTS {
-            entry |= take(&mut entering, short + sell, V::gt, ENTER_SHORT);
+    for start in (0..market.len()).step_by(CHUNK).rev() {
+        let bars = start..market.len().min(start + CHUNK);
+        let prices = &market.bid[bars.clone()];
+        let moves = if RECORDS {
+            &mut moves[bars.clone()]
+        } else {
+            &mut []
+        };
+        if C::Price::ROUNDS {
+            problem.convert(bars, &mut buys, &mut sells);
         }
-        let mut moves = take(&mut flat, entering, V::gt, entry);
-        let after = window
-            .get_mut(slot)
-            .map_or(flat, |ahead| replace(ahead, flat))
-            - toll;
-        slot += 1;
-        moves |= take(&mut long, after + sell, V::ge, EXIT_LONG);
-        if SHORTS {
-            moves |= take(&mut short, after - buy, V::ge, EXIT_SHORT);
-        }
-        record(bar, moves);
-        if slot >= window.len() {
-            slot = 0;
-            // One turn of the ring has room for one more trade, and it takes several to get here.
-            if flat > V::SPAN {
-                banked += V::SPAN.into() >> V::LOW;
-                (flat, long) = (flat - V::SPAN, long - V::SPAN);
-                short = if SHORTS { short - V::SPAN } else { short };
-                bank(window);
+        for at in (0..prices.len().min(CHUNK)).rev() {
+            let (buy, sell) = match C::Price::ROUNDS {
+                true => (buys[at], sells[at]),
+                false => units.buy_and_sell(prices[at], prices[at]),
+            };
+            let (buy, sell) = (in_steps(buy), in_steps(sell));
+            // On a tie a trade enters as late as it can, and exits as early.
+            let (mut entering, mut entry) = (long.plus(-buy), ENTER_LONG);
+            if SHORTS {
+                entry |= entering.take_if_better(short.plus(sell), ENTER_SHORT);
+            }
+            let waiting = flat;
+            let mut best = flat.take_if_better(entering, entry);
+            laps += u64::from(!RECORDS && flat.steps < waiting.steps);
+            let after = gap.pass(flat).after_paying(toll);
+            best |= long.take_unless_worse(after.plus(sell), EXIT_LONG);
+            if SHORTS {
+                best |= short.take_unless_worse(after.plus(-buy), EXIT_SHORT);
+            }
+            if RECORDS {
+                moves[at] = best;
             }
         }
     }
-    let trades = -flat.into() & ((1 << V::LOW) - 1);
-    Ok(Outcome {
-        profit: banked + ((flat.into() + trades) >> V::LOW) + trades * i128::from(penalty),
-        trades: trades as usize,
-    })
+    Ok((i128::from(laps) << 64 | i128::from(flat.steps), flat.trades))
 }
 
-#[cold]
-#[inline(never)]
-fn bank<V: Value>(window: &mut [V]) {
-    window
-        .iter_mut()
-        .for_each(|value| *value = *value - V::SPAN);
+/// A number of trades, or nothing where none is needed.
+trait Count: Copy + Default {
+    fn and_one(self) -> Self;
 }
 
-/// Replays the moves that a pass found best at each bar.
-pub struct Plan {
-    moves: Vec<u8>,
-    gap: usize,
-    bar: usize,
+impl Count for () {
+    fn and_one(self) {}
 }
 
-impl Plan {
-    #[inline(never)]
-    pub fn emit(self, emit: Sink) {
-        self.for_each(|trade| emit(&[trade]));
-    }
-
-    /// The bar before which a trade must exit, if `next` follows it.
-    pub fn room_before(&self, next: Option<Trade>) -> usize {
-        next.map_or(self.moves.len(), |next| next.entry + 1 - self.gap)
-    }
-
-    fn first_with(&self, from: usize, actions: u8) -> Option<usize> {
-        let mut moves = self.moves.get(from..)?.iter();
-        Some(from + moves.position(|best| best & actions != 0)?)
+impl Count for usize {
+    fn and_one(self) -> Self {
+        self + 1
     }
 }
 
-impl Iterator for Plan {
-    type Item = Trade;
+/// The best that can still be earned. Its steps wrap, but all values in use are within a few
+/// trades of each other. So the sign of a difference still tells which is the larger.
+#[derive(Clone, Copy, Default)]
+struct Value<T> {
+    steps: u64,
+    trades: T,
+}
 
-    #[inline(never)]
-    fn next(&mut self) -> Option<Trade> {
-        let entry = self.first_with(self.bar, ENTER_LONG | ENTER_SHORT)?;
-        // Where both are marked, the short was tried second and beat the long.
-        let (side, leave) = match self.moves[entry] & ENTER_SHORT {
-            0 => (Trade::LONG, EXIT_LONG),
-            _ => (Trade::SHORT, EXIT_SHORT),
-        };
-        let exit = self.first_with(entry + 1, leave)?;
-        self.bar = exit + self.gap;
-        Some(Trade { entry, exit, side })
+impl<T: Count> Value<T> {
+    #[inline(always)]
+    fn plus(self, steps: i64) -> Self {
+        let steps = self.steps.wrapping_add_signed(steps);
+        Self { steps, ..self }
+    }
+
+    /// With one more trade.
+    #[inline(always)]
+    fn after_paying(self, toll: i64) -> Self {
+        let (steps, trades) = (self.plus(-toll).steps, self.trades.and_one());
+        Self { steps, trades }
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        (self.steps.wrapping_sub(other.steps) as i64) < 0
+    }
+
+    /// These two return `action` if they take `other`, and otherwise 0.
+    #[inline(always)]
+    fn take_if_better(&mut self, other: Self, action: u8) -> u8 {
+        let takes = self.is_below(other);
+        *self = select_unpredictable(takes, other, *self);
+        u8::from(takes) * action
+    }
+
+    #[inline(always)]
+    fn take_unless_worse(&mut self, other: Self, action: u8) -> u8 {
+        let takes = !other.is_below(*self);
+        *self = select_unpredictable(takes, other, *self);
+        u8::from(takes) * action
     }
 }

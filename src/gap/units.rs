@@ -12,8 +12,7 @@ use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
 use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee, WHOLE_CAP};
 use std::f64::consts::LN_2;
 
-/// No price is more than `2^LEVEL_BITS` units from zero. That leaves room in an
-/// `i64` for the sums that `sweep` forms.
+/// No price is more than `2^LEVEL_BITS` units from zero.
 const LEVEL_BITS: i32 = 58;
 
 /// No trade gains more units than this, so no fee need be larger.
@@ -21,6 +20,10 @@ pub const MAX_GAIN: i64 = 2 << LEVEL_BITS;
 
 pub trait InUnits: Costs {
     type Units: Units<Self>;
+    /// No trade gains more units than this.
+    const MAX_GAIN: i64 = MAX_GAIN;
+    /// How far that can be shifted, and still leave room in an `i64` for the sums of `sweep`.
+    const SPARE_BITS: u32 = 60 - Self::MAX_GAIN.ilog2();
 
     /// `range` gives one that holds every price that trades can gain on.
     fn units(self, range: impl FnOnce() -> Extent<f64>) -> Self::Units;
@@ -40,6 +43,7 @@ pub trait Units<C: Costs>: Copy {
 /// Whole ticks are their own units.
 impl InUnits for TickFee {
     type Units = Self;
+    const MAX_GAIN: i64 = 1 << 32;
 
     fn units(self, _: impl FnOnce() -> Extent<f64>) -> Self {
         self
@@ -126,13 +130,27 @@ impl FixedPoint {
     #[inline(always)]
     fn charged(&self, price: f64) -> i64 {
         let units = self.scaled(price);
-        round_up(units) + (units.abs() * self.fees.rate) as i64
+        round_up(units) - round_up(-units.abs() * self.fees.rate)
     }
 }
 
+/// What a cast gives, for up to `MAX_GAIN` either way.
+#[inline(always)]
+fn towards_zero(units: f64) -> i64 {
+    let size = -round_up(-units.abs());
+    if units < 0.0 { -size } else { size }
+}
+
+/// The same range. Unlike a cast it runs in vectors: a large number added to a small one rounds it,
+/// and leaves it in its own low bits. That is done for the high half, and then for the rest.
 #[inline(always)]
 fn round_up(units: f64) -> i64 {
-    units as i64 + i64::from((units as i64 as f64) < units)
+    let [for_high, for_low] = [84, 52].map(|exponent| 1.5 * power_of_two(exponent));
+    let high = units + for_high;
+    let rest = units - (high - for_high);
+    let low = rest + for_low;
+    let whole = (high.to_bits() << 32).wrapping_add(low.to_bits().wrapping_sub(for_low.to_bits()));
+    whole as i64 + i64::from(low - for_low < rest)
 }
 
 impl Units<Fees> for FixedPoint {
@@ -196,18 +214,15 @@ impl Logarithms {
     fn level(&self, price: f64) -> i64 {
         let (mantissa, exponent) = split(price);
         i64::from(exponent - self.lowest_exponent) * self.octave
-            + (ln_near_one(mantissa) * self.scale) as i64
+            + towards_zero(ln_near_one(mantissa) * self.scale)
     }
 }
 
 impl Units<Compounding> for Logarithms {
     #[inline(always)]
     fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
-        let sell = self.level(self.range.bid(bid));
-        if ask == bid {
-            return (sell, sell);
-        }
-        (self.level(self.range.ask(ask)), sell)
+        let (bid, ask) = (self.range.bid(bid), self.range.ask(ask));
+        (self.level(ask), self.level(bid))
     }
 
     fn fee(&self) -> i64 {
