@@ -283,8 +283,8 @@ max_profit_status max_profit_labels(const double *bid,
 //
 // When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
 // only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-// Only compounding with shorts allocates: 40 bytes for each bar that is the best exit for some
-// entry price, and at most 50 a price. It takes O(len log len) at worst, and other rules O(len).
+// Only compounding with shorts allocates: about 8 bytes a price on a random walk, and at most 50.
+// It takes O(len log len) at worst, and other rules O(len).
 //
 // It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
 max_profit_status max_profit_grade(const double *bid,

@@ -3,12 +3,12 @@
 use crate::all_in::AllIn;
 use crate::arch::Backend;
 use crate::engine::grade::{self, Strategy};
-use crate::engine::regrets::{self, Regrets};
+use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, swings, trades};
 use crate::error::Error;
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
-use crate::market::{Compounding, Extent, Market, OfDoubles, TickFee, with_costs};
+use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::rules::Rules;
 use crate::slot::Slot;
@@ -42,7 +42,8 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             let problem = Problem::new(*market, gap);
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
-        let (mut ledger, costs) = (C::Ledger::default(), C::stricter(self.method, market)?);
+        let mut ledger = C::Ledger::default();
+        let costs = C::stricter(self.method, market)?;
         let stricter = Self {
             market: Market { costs, ..*market },
             ..*self
@@ -87,7 +88,6 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
         let market = &self.market;
         match self.method {
             Method::NoTrade => {}
-            Method::AllIn { .. } => unreachable!("only `OnDoubles` takes these rules"),
             Method::Unlimited => trades::all(market, emit),
             Method::OneTrade => emit(swings::largest(market).as_slice()),
             Method::Limited(limit) => swings::trades(market, limit, emit)?,
@@ -99,48 +99,72 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
     }
 }
 
+impl<C: Shortcuts + InUnits + Additive> Call<'_, C> {
+    fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        self.check_prices()?;
+        grade::write(&self.market, strategy, regret);
+        Ok(())
+    }
+}
+
+/// What answers a call on doubles. All three have the same methods.
+enum Solver<'a> {
+    Fees(Call<'a, Fees>),
+    Compounding(Call<'a, Compounding>),
+    AllIn(AllIn<'a>),
+}
+
+/// Evaluates `$body` with whichever solver it is.
+macro_rules! with_solver {
+    ($any:expr, |$solver:ident| $body:expr) => {
+        match $any {
+            Solver::Fees($solver) => $body,
+            Solver::Compounding($solver) => $body,
+            Solver::AllIn($solver) => $body,
+        }
+    };
+}
+
 /// A call on doubles, whose rules decide the kind of costs.
 pub struct OnDoubles<'a> {
     backend: Backend,
-    quotes: [&'a [f64]; 2],
+    bid: &'a [f64],
+    ask: &'a [f64],
     rules: &'a Rules,
-    method: Method,
 }
 
 impl<'a> OnDoubles<'a> {
     pub fn new(backend: Backend, bid: &'a [f64], ask: &'a [f64], rules: &'a Rules) -> Self {
-        let (quotes, method) = ([bid, ask], Method::of(rules, bid.len()));
         Self {
             backend,
-            quotes,
+            bid,
+            ask,
             rules,
-            method,
         }
     }
 
     pub fn profit(&self) -> Result<f64, Error> {
         self.rules.check()?;
-        match self.method {
-            Method::AllIn { gap } => self.all_in(gap)?.profit(),
-            _ => with_costs!(self.rules, |costs| self.with(costs)?.profit()),
-        }
+        with_solver!(self.solver()?, |solver| solver.profit())
     }
 
     pub fn trades(&self, emit: Sink) -> Result<(), Error> {
         self.rules.check()?;
-        match self.method {
-            Method::AllIn { gap } => self.all_in(gap)?.trades(emit),
-            _ => with_costs!(self.rules, |costs| self.with(costs)?.trades(emit)),
-        }
+        with_solver!(self.solver()?, |solver| solver.trades(emit))
     }
 
     pub fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
         self.rules.check()?;
         self.check_length(labels.len())?;
-        match self.method {
-            Method::AllIn { gap } => self.all_in(gap)?.labels(labels),
-            _ => with_costs!(self.rules, |costs| self.with(costs)?.labels(labels)),
-        }
+        with_solver!(self.solver()?, |solver| solver.labels(labels))
+    }
+
+    pub fn grade(&self, positions: &[f64], regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        self.rules.check_unbounded()?;
+        self.check_length(positions.len())?;
+        self.check_length(regret.len())?;
+        let strategy = Strategy::new(self.backend, positions, self.rules.compound)?;
+        with_solver!(self.solver()?, |solver| solver.grade(strategy, regret))
     }
 
     pub fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error> {
@@ -154,36 +178,29 @@ impl<'a> OnDoubles<'a> {
         Ok(())
     }
 
-    pub fn grade(&self, positions: &[f64], regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
-        self.rules.check_unbounded()?;
-        self.check_length(positions.len())?;
-        self.check_length(regret.len())?;
-        let strategy = Strategy::new(self.backend, positions, self.rules.compound)?;
-        if let Method::AllIn { gap } = self.method {
-            return self.all_in(gap)?.grade(positions, regret);
-        }
-        with_costs!(self.rules, |costs| {
-            let call = self.with(costs)?;
-            call.check_prices()?;
-            grade::write(&call.market, strategy, regret);
-        });
-        Ok(())
-    }
-
     fn check_length(&self, len: usize) -> Result<(), Error> {
-        (len == self.quotes[0].len())
+        (len == self.bid.len())
             .then_some(())
             .ok_or(Error::UnequalLengths)
     }
 
-    fn all_in(&self, gap: usize) -> Result<AllIn<'a>, Error> {
-        AllIn::new(self.with(Compounding::new(self.rules))?.market, gap)
+    #[inline(always)]
+    fn solver(&self) -> Result<Solver<'a>, Error> {
+        let rules = self.rules;
+        Ok(if rules.is_all_in() {
+            let market = self.with(Compounding::new(rules))?.market;
+            Solver::AllIn(AllIn::new(market, rules.min_gap.min(market.len()))?)
+        } else if rules.compound {
+            Solver::Compounding(self.with(Compounding::new(rules))?)
+        } else {
+            Solver::Fees(self.with(Fees::new(rules))?)
+        })
     }
 
     #[inline(always)]
     fn with<C: OfDoubles + Shortcuts + InUnits>(&self, costs: C) -> Result<Call<'a, C>, Error> {
-        let ([bid, ask], method) = (self.quotes, self.method);
-        let market = Market::new(self.backend, bid, ask, costs, self.rules)?;
+        let market = Market::new(self.backend, self.bid, self.ask, costs, self.rules)?;
+        let method = Method::of(self.rules, market.len());
         Ok(Call { market, method })
     }
 }

@@ -6,11 +6,11 @@
 //! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
 //! | `Limited` | | `engine/swings` | |
 //! | `Gap` | `gap/search` | `gap/search` | |
-//! | `AllIn` | `all_in` | `all_in` | `all_in` |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
-//! `engine/grade` or `all_in/grade`, regrets are `engine/regrets`, and a stream is `engine/trades`.
-//! Within a file, the length of a series may still pick a loop.
+//! `engine/grade`, regrets are `engine/regrets`, and a stream is `engine/trades`. Within a file,
+//! the length of a series may still pick a loop. Compounding with shorts has none of these methods:
+//! `call::Solver` hands it to `all_in`.
 
 use crate::engine::lanes::FEW;
 use crate::engine::swings;
@@ -31,10 +31,6 @@ pub enum Method {
         gap: usize,
         limit: Option<usize>,
     },
-    /// Compounding with shorts.
-    AllIn {
-        gap: usize,
-    },
 }
 
 impl Method {
@@ -48,7 +44,6 @@ impl Method {
         let room = (len + gap).saturating_sub(1) / (gap + 1);
         let limit = Some(rules.max_trades).filter(|&limit| limit < room);
         match (limit.unwrap_or(room), limit) {
-            _ if rules.is_all_in() => Self::AllIn { gap },
             (0, _) => Self::NoTrade,
             // A single trade has no gap to keep.
             (1, _) => Self::OneTrade,
@@ -87,10 +82,11 @@ impl Shortcuts for TickFee {
         }
     }
 
-    /// The limit takes no swing smaller than the last that it would take in a part of the series.
-    /// A fee just under that one's rise spares finding all the smaller.
+    /// Say that the limit is 2, and the series starts 1 9 2 7 3 4. That part alone has rises of 8,
+    /// 5 and 1, and the rest can only offer more. So no swing below 5 will be taken, and a fee of 4
+    /// leads to the same profit while it hides most of the trades from the stack.
     fn stricter(method: Method, market: &Market<Self>) -> Result<Self, Error> {
-        let (part, prices) = (market.slice(0..market.len() / 32), market.bid);
+        let part = market.slice(0..market.len() / 32);
         let last = match method {
             Method::Limited(limit) if limit < part.len() / 8 => {
                 swings::shortlist(&part, limit)?.ranked(limit - 1)
@@ -98,7 +94,7 @@ impl Shortcuts for TickFee {
             _ => None,
         };
         Ok(last.map_or(market.costs, |[sold, bought]| {
-            Self(prices[sold] - prices[bought] - 1)
+            Self(part.bid[sold] - part.bid[bought] - 1)
         }))
     }
 }

@@ -192,7 +192,7 @@ fn compounding_with_shorts_keeps_few_covers_on_a_walk() {
             .unwrap())
         .1
         .peak
-            < 100_000
+            < 8 * 100_000 + 50_000
     );
 }
 

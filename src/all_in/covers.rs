@@ -1,10 +1,10 @@
 //! The bars on which a short may best be bought back.
 //!
-//! Cover on a bar with `ask`, after which wealth can still be multiplied by `rest`. A short sold
-//! at `bid` then comes to `rest * most - rest * ask / bid`, which is a line in `1 / bid`. The best
+//! Cover on a bar with `ask`, and wealth can still be multiplied by `after`. A short sold at `bid`
+//! then comes to `after * ruin_ratio - after * ask / bid`, which is a line in `1 / bid`. The best
 //! cover is the highest line, so only those are kept that are the highest for some bid.
 //!
-//! Covers arrive from the last bar to the first, so a newer one never has a lower `rest`. It
+//! Covers arrive from the last bar to the first, so a newer one never has a lower `after`. It
 //! therefore beats an older one exactly from some bid upwards, and they stay in the order of
 //! those bids. Once the second is as good as the first for some bar's bid, no best plan needs
 //! the first again: it wins only for lower bids, and waiting for that bar is better still.
@@ -13,59 +13,81 @@ use super::number::Number;
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
-pub struct Cover<N> {
-    rest: N,
-    /// `rest * ask`.
+pub struct Cover<N, Tag> {
+    after: N,
+    /// `after * ask`.
     slope: N,
-    pub bar: usize,
+    /// Its bar, or nothing if no plan is to be made.
+    pub tag: Tag,
 }
 
-impl<N: Number> Cover<N> {
+impl<N: Number, Tag> Cover<N, Tag> {
     #[inline(always)]
-    pub fn new(bar: usize, rest: N, ask: N) -> Self {
-        let slope = rest * ask;
-        Self { rest, slope, bar }
+    pub fn new(tag: Tag, after: N, ask: N) -> Self {
+        let slope = after * ask;
+        Self { after, slope, tag }
     }
 
     /// What a short sold at `bid` comes to.
     #[inline(always)]
-    pub fn worth(&self, most: N, bid: N) -> N {
-        self.rest * most - self.slope / bid
+    pub fn worth(&self, ruin_ratio: N, bid: N) -> N {
+        self.after * ruin_ratio - self.slope / bid
     }
 
-    /// Whether a newer cover is at least as good, given `most * bid`.
+    /// Whether a newer cover is at least as good, for a short that is ruined at `ruinous_ask`.
     #[inline(always)]
-    fn is_overtaken(&self, new: &Self, reach: N) -> bool {
-        (new.rest - self.rest) * reach >= new.slope - self.slope
+    fn is_overtaken(&self, new: &Self, ruinous_ask: N) -> bool {
+        (new.after - self.after) * ruinous_ask >= new.slope - self.slope
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Keep {
+    ForBestPlans,
+    ForAnyBid,
 }
 
 /// Slots, of which `first..end` hold the covers that a best plan may need, oldest first.
-pub struct Covers<N> {
-    slots: Vec<Cover<N>>,
+pub struct Covers<N, Tag> {
+    slots: Vec<Cover<N, Tag>>,
     first: usize,
     end: usize,
+    keep: Keep,
 }
 
-impl<N: Number> Covers<N> {
-    pub const NONE: Self = Self {
-        slots: Vec::new(),
-        first: 0,
-        end: 0,
-    };
-
-    /// Makes room to add `more`, and forgets the covers before the first unless `FOR_ANY_BID`.
-    /// Memory doubles, and then takes one long step to the `limit` that can be needed. So the two
-    /// copies together are never more than a quarter above that.
+impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
     #[inline(always)]
-    pub fn make_room<const FOR_ANY_BID: bool>(
-        &mut self,
-        more: usize,
-        limit: usize,
-    ) -> Result<(), Error> {
-        if !FOR_ANY_BID && self.first >= self.end / 2 {
-            self.slots.copy_within(self.first..self.end, 0);
-            (self.first, self.end) = (0, self.end - self.first);
+    pub fn new(keep: Keep) -> Self {
+        Self {
+            slots: Vec::new(),
+            first: 0,
+            end: 0,
+            keep,
+        }
+    }
+
+    /// The slot of the oldest cover that is kept.
+    #[inline(always)]
+    fn oldest(&self) -> usize {
+        match self.keep {
+            Keep::ForBestPlans => self.first,
+            Keep::ForAnyBid => 0,
+        }
+    }
+
+    #[inline(always)]
+    fn forget_before(&mut self, slot: usize) {
+        self.slots.copy_within(slot..self.end, 0);
+        self.first = self.first.saturating_sub(slot);
+        self.end -= slot;
+    }
+
+    /// Makes room to add `more`. Memory doubles, and then takes one long step to the `limit` that
+    /// can be needed. So the two copies together are never more than a quarter above that.
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize, limit: usize) -> Result<(), Error> {
+        if self.oldest() > self.end / 2 {
+            self.forget_before(self.oldest());
         }
         let needed = (self.end + more).max(self.slots.len());
         if needed > self.slots.capacity() {
@@ -77,36 +99,35 @@ impl<N: Number> Covers<N> {
             let grown = self.slots.try_reserve_exact(capacity - self.slots.len());
             grown.map_err(|_| Error::NoMemory)?;
         }
-        self.slots
-            .resize(needed, Cover::new(0, 0.0.into(), 0.0.into()));
+        let unused = Cover::new(Tag::default(), 0.0.into(), 0.0.into());
+        self.slots.resize(needed, unused);
         Ok(())
     }
 
     /// Adds the cover of an earlier bar than any so far.
     #[inline(always)]
-    pub fn add<const FOR_ANY_BID: bool>(&mut self, new: Cover<N>) {
-        let floor = if FOR_ANY_BID { 0 } else { self.first };
-        let mut kept = &self.slots[floor..self.end];
+    pub fn add(&mut self, new: Cover<N, Tag>) {
+        let mut kept = &self.slots[self.oldest()..self.end];
         // The last is of no use if the new one overtakes it before it overtakes the one before.
         while let [.., before, last] = kept
-            && (new.slope - last.slope) * (last.rest - before.rest)
-                <= (last.slope - before.slope) * (new.rest - last.rest)
+            && (new.slope - last.slope) * (last.after - before.after)
+                <= (last.slope - before.slope) * (new.after - last.after)
         {
             kept = &kept[..kept.len() - 1];
         }
-        let at =
-            floor + kept.len() - usize::from(matches!(kept, [only] if new.slope <= only.slope));
+        let replaces_all = matches!(kept, [only] if new.slope <= only.slope);
+        let at = self.oldest() + kept.len() - usize::from(replaces_all);
         self.slots[at] = new;
-        (self.first, self.end) = (self.first.min(at), at + 1);
+        self.first = self.first.min(at);
+        self.end = at + 1;
     }
 
     /// The best cover for a short sold on the current bar, if that beats waiting for a later bar.
-    /// `reach` is `most * bid`.
     #[inline(always)]
-    pub fn best(&mut self, reach: N) -> Option<&Cover<N>> {
+    pub fn best(&mut self, ruinous_ask: N) -> Option<&Cover<N, Tag>> {
         let mut kept = &self.slots[self.first..self.end];
         while let [first, second, ..] = kept
-            && first.is_overtaken(second, reach)
+            && first.is_overtaken(second, ruinous_ask)
         {
             kept = &kept[1..];
         }
@@ -114,31 +135,33 @@ impl<N: Number> Covers<N> {
         kept.first()
     }
 
-    /// The best cover for any bid, if all were added `FOR_ANY_BID`.
-    pub fn search(&self, reach: N) -> Option<&Cover<N>> {
-        let (mut low, mut high) = (0, self.end.checked_sub(1)?);
+    /// The most that a short sold at `bid` comes to, or 0, if covers are kept for any bid.
+    #[inline(always)]
+    pub fn most_for(&self, ruin_ratio: N, bid: f64) -> N {
+        if self.end == 0 || bid.is_nan() {
+            return 0.0.into();
+        }
+        let ruinous_ask = ruin_ratio * bid.into();
+        let (mut low, mut high) = (0, self.end - 1);
         while low < high {
             let middle = low.midpoint(high);
-            if self.slots[middle].is_overtaken(&self.slots[middle + 1], reach) {
+            if self.slots[middle].is_overtaken(&self.slots[middle + 1], ruinous_ask) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
-        Some(&self.slots[low])
+        N::from(0.0).or_better(self.slots[low].worth(ruin_ratio, bid.into()))
     }
 
-    /// Forgets all covers, and keeps the memory.
-    pub fn clear(&mut self) {
-        (self.first, self.end) = (0, 0);
-    }
-
-    /// Forgets the covers whose `rest` is below `least`, and scales the others.
+    /// Forgets the covers whose `after` is below `least`, and scales the others.
     #[inline(always)]
     pub fn rescale(&mut self, least: N, factor: N) {
-        self.first += self.slots[self.first..self.end].partition_point(|cover| cover.rest < least);
-        for cover in &mut self.slots[self.first..self.end] {
-            (cover.rest, cover.slope) = (cover.rest * factor, cover.slope * factor);
+        let kept = &self.slots[self.oldest()..self.end];
+        self.forget_before(self.oldest() + kept.partition_point(|cover| cover.after < least));
+        for cover in &mut self.slots[..self.end] {
+            cover.after = cover.after * factor;
+            cover.slope = cover.slope * factor;
         }
     }
 }

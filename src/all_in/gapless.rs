@@ -21,7 +21,9 @@ use crate::market::{Compounding, Costs, Extent};
 use crate::trade::Trade;
 
 pub fn profit(all: &AllIn) -> Result<f64, Error> {
-    let (market, mut ledger, mut of_cuts) = (&all.market, [0.0; 2], 0.0);
+    let market = &all.market;
+    let mut ledger = [0.0; 2];
+    let mut of_cuts = 0.0;
     for_each(all, |Trade { entry, exit, side }, stretch| {
         let (bid, ask) = match stretch {
             Some(stretch) => return stretch.sweep::<false>(&mut []).map(|log| of_cuts += log),
@@ -71,23 +73,20 @@ fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Op
         return None;
     }
     let market = all.market.slice(entry..exit + 1);
-    let (m, high, low) = (
-        market.costs.markup,
-        all.market.bid[entry],
-        all.market.ask[exit],
-    );
+    let m = market.costs.markup;
+    let (high, low) = (all.market.bid[entry], all.market.ask[exit]);
     // No short within has a lower `x` than the whole, which bounds `(t - x) / x`.
     let odds = high / low / m - 1.0;
-    let (harmless_rise, mut lowest) = (m - (1.0 + m) * odds * odds, f64::INFINITY);
+    let harmless_rise = m - (1.0 + m) * odds * odds;
+    let mut lowest = f64::INFINITY;
     let may_gain = (1..exit - entry).any(|bar| {
         let rise = market.bid[bar] / lowest;
         lowest = market.ask[bar].lower(lowest);
         rise > harmless_rise
     });
-    // A short may not enter on the bar where one exits, which is a gap of 1.
     may_gain.then_some(AllIn {
         market,
         extent: Extent { low, high },
-        gap: 1,
+        ..*all
     })
 }

@@ -5,25 +5,26 @@
 //! shorts. Go from the last bar to the first instead, and keep the best multiples still to be had:
 //!
 //! ```text
-//! flat = 1; unit = 0; covers = none
+//! flat = 1; per_share = 0; covers = none
 //! for each bar, backwards:
-//!     long = unit / (ask * markup)                  // buy here
+//!     long = per_share / (ask * markup)             // buy here
 //!     short = the best of the covers, for this bid  // sell short here
 //!     flat = max(flat, long, short)
-//!     rest = flat on the first bar that may follow an exit here
-//!     unit = max(unit, bid * rest)                  // sell here what was bought earlier
-//!     add a cover: this ask, and then rest          // buy back here
+//!     after = flat on the first bar that may follow an exit here
+//!     per_share = max(per_share, bid * after)       // sell here what was bought earlier
+//!     add a cover: this ask, and then after         // buy back here
 //! ```
 //!
-//! `sweep` is that loop, `covers` finds the best cover in constant time on average, and `replay`
-//! turns the loop's moves into a plan. With no gap, `gapless` needs it for only a few stretches.
-//! `grade` holds a strategy's own moves against it.
+//! `step` is one bar of that loop, and `covers` finds the best cover in constant time on average.
+//! `sweep` runs it, and `replay` turns its moves into a plan. With no gap, `gapless` needs that for
+//! only a few stretches. `grade` holds a strategy's own moves against it.
 
 mod covers;
 mod gapless;
 mod grade;
 mod number;
 mod replay;
+mod step;
 mod sweep;
 
 use crate::error::{Error, filled};
@@ -36,7 +37,7 @@ use number::Vast;
 /// only breaks even, and of plans that tie the one with fewest trades wins.
 const TRADE_MARGIN: f64 = 4.0 * MARGIN;
 
-/// With prices from the inverse of this up to this, all that `sweep` forms fits a double.
+/// With prices from the inverse of this up to this, all that the loop forms fits a double.
 const ORDINARY: f64 = 1e30;
 
 /// A market whose prices have been checked, and its gap.
@@ -89,7 +90,7 @@ impl<'a> AllIn<'a> {
 
     /// Returns the profit, and writes any `positions`, which start as zeros.
     fn sweep<const LONGS: bool>(&self, positions: &mut [i8]) -> Result<f64, Error> {
-        let profit = if self.extent.low > 1.0 / ORDINARY && self.extent.high < ORDINARY {
+        let profit = if self.is_ordinary() {
             sweep::run::<f64, LONGS>(self, positions)
         } else {
             sweep::run::<Vast, true>(self, positions)
@@ -98,13 +99,7 @@ impl<'a> AllIn<'a> {
         Ok(profit)
     }
 
-    /// With the margin, a long multiplies wealth by `markdown * bid / ask`, and a short by
-    /// `most - ask / bid`. These are the two.
-    fn markdown_and_most(&self) -> [f64; 2] {
-        let markdown = self.market.costs.markdown;
-        [
-            markdown * (1.0 - TRADE_MARGIN),
-            1.0 + markdown - TRADE_MARGIN,
-        ]
+    fn is_ordinary(&self) -> bool {
+        self.extent.low > 1.0 / ORDINARY && self.extent.high < ORDINARY
     }
 }

@@ -8,6 +8,9 @@ use std::ops::{Div, Mul, Sub};
 pub trait Number:
     Copy + PartialOrd + From<f64> + Mul<Output = Self> + Div<Output = Self> + Sub<Output = Self>
 {
+    /// Whether it can overflow, and underflow.
+    const IS_DOUBLE: bool;
+
     /// The natural logarithm of a positive number.
     fn log(self) -> f64;
 
@@ -19,6 +22,8 @@ pub trait Number:
 }
 
 impl Number for f64 {
+    const IS_DOUBLE: bool = true;
+
     fn log(self) -> f64 {
         ln(self)
     }
@@ -33,7 +38,7 @@ pub struct Vast {
 }
 
 impl Vast {
-    pub const ZERO: Self = Self {
+    const ZERO: Self = Self {
         exponent: i64::MIN / 4,
         mantissa: 0.0,
     };
@@ -98,6 +103,8 @@ impl Sub for Vast {
 }
 
 impl Number for Vast {
+    const IS_DOUBLE: bool = false;
+
     fn log(self) -> f64 {
         self.exponent as f64 * LN_2 + ln_near_one(self.mantissa)
     }

@@ -1,39 +1,55 @@
 //! Follows the best moves of each bar, in time order.
 //!
 //! A byte a bar has no room for the bar on which a short is covered. But a later short never has
-//! an earlier cover. So it is enough to mark each cover that is the best for some bar, and the
-//! last such bar. A short with n of those before its entry exits on the cover with n before it.
+//! an earlier cover, so the bars that share a best cover lie together. `sweep` marks each such
+//! cover, and the last bar that it serves. The two kinds of mark then pair off in order:
+//!
+//! ```text
+//! bar               0    1    2    3    4
+//! price           100   50   50   40   20
+//! best cover        1         4    4
+//! LAST_FOR_COVER  1st            2nd
+//! COVER                1st            2nd
+//! ```
+//!
+//! The short sold on bar 2 comes after one `LAST_FOR_COVER`, so it exits on the second `COVER`.
 
 use crate::trade::{Sink, Trade};
 
-/// These beat staying flat. Both cannot, but for rounding, and then the long is the better.
+/// A long beats staying flat, and a short beats both.
 pub const ENTER_LONG: i8 = 1;
 pub const ENTER_SHORT: i8 = 2;
 pub const EXIT_LONG: i8 = 4;
 pub const COVER: i8 = 8;
 pub const LAST_FOR_COVER: i8 = 16;
 
-/// Replaces the moves of each bar with what is held after it. The gap is not 0.
+const ENTER: i8 = ENTER_LONG | ENTER_SHORT;
+
+/// Replaces the moves of each bar with what is held after it.
 #[inline(never)]
 pub fn into_positions(moves: &mut [i8], gap: usize) {
-    let (mut held, mut awaited, mut free_from) = (0, ENTER_LONG | ENTER_SHORT, 0);
-    let (mut covers, mut last_entries, mut own_cover) = (0_usize, 0, 0);
+    // The position, the moves that end it, and the first bar on which they may.
+    let (mut held, mut awaited, mut free_from) = (0, ENTER, 0);
+    // The two kinds of mark so far, and how many covers the open short lets pass.
+    let (mut covers, mut lasts, mut passed) = (0_usize, 0, 0);
     for (bar, slot) in moves.iter_mut().enumerate() {
         let best = *slot;
         covers += usize::from(best & COVER != 0);
-        if best & awaited != 0 && (held >= 0 || covers > own_cover) {
-            if held != 0 {
-                (held, awaited, free_from) = (0, ENTER_LONG | ENTER_SHORT, bar + gap);
-            } else if bar >= free_from {
-                (held, awaited) = if best & ENTER_LONG != 0 {
-                    (1, EXIT_LONG)
-                } else {
-                    (-1, COVER)
-                };
-            }
-            own_cover = last_entries;
+        if best & awaited != 0 && bar >= free_from && (held >= 0 || covers > passed) {
+            let allowed = match held {
+                0 => ENTER,
+                _ if gap > 0 => 0,
+                1 => ENTER_SHORT,
+                _ => ENTER_LONG,
+            };
+            (held, awaited, free_from) = match best & allowed {
+                0 => (0, ENTER, bar + gap),
+                ENTER_LONG => (1, EXIT_LONG, bar),
+                _ => (-1, COVER, bar),
+            };
+            passed = lasts;
         }
-        last_entries += usize::from(best & LAST_FOR_COVER != 0);
+        lasts += usize::from(best & LAST_FOR_COVER != 0);
         *slot = held;
     }
 }

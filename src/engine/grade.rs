@@ -37,6 +37,10 @@ impl<'a> Strategy<'a> {
             })
             .ok_or(Error::BadPosition)
     }
+
+    pub fn positions(self) -> &'a [f64] {
+        self.positions
+    }
 }
 
 /// Whether the size of every position passes a test. It counts, as that runs in vectors.

@@ -195,8 +195,8 @@ pub unsafe extern "C" fn max_profit_labels(
 ///
 /// When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
 /// only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-/// Only compounding with shorts allocates: 40 bytes for each bar that is the best exit for some
-/// entry price, and at most 50 a price. It takes O(len log len) at worst, and other rules O(len).
+/// Only compounding with shorts allocates: about 8 bytes a price on a random walk, and at most 50.
+/// It takes O(len log len) at worst, and other rules O(len).
 ///
 /// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
 #[unsafe(no_mangle)]

@@ -174,7 +174,7 @@ fn a_mark_for_no_quote_changes_nothing() {
 
 #[test]
 fn grades_are_the_tables_and_add_up() {
-    let (mut random, mut added_up) = (Random(43), 0);
+    let (mut random, mut ran, mut added_up) = (Random(43), 0, 0);
     for case in 0..8_000 {
         let len = if case % 100 == 0 { 300 } else { case % 40 };
         let (quotes, spec) = (
@@ -193,6 +193,7 @@ fn grades_are_the_tables_and_add_up() {
         if pairs.any(is_near_ruin) {
             continue;
         }
+        ran += 1;
         for (&found, expected) in found.iter().zip(futures.grade(&positions)) {
             let close = found == expected || (found - expected).abs() < 1e-10 * ceiling.max(1.0);
             assert!(
@@ -214,7 +215,7 @@ fn grades_are_the_tables_and_add_up() {
             added_up += 1;
         }
     }
-    assert!(added_up > 2_000, "{added_up}");
+    assert!(ran > 6_000 && added_up > 2_000, "{ran} {added_up}");
 }
 
 #[test]
@@ -245,4 +246,28 @@ fn a_short_that_sits_out_a_vast_multiple_is_graded() {
     );
     assert!(ceiling > 2_000.0 && (regret[0] - (ceiling - 1.5_f64.ln())).abs() < 1e-9);
     assert!(regret[1..].iter().all(|&lost| lost == 0.0));
+}
+
+/// Doubles are scaled down many times here, and the strategy is never near ruin.
+#[test]
+fn grades_are_the_tables_where_wealth_passes_a_double() {
+    let mut random = Random(50);
+    for _ in 0..20 {
+        let mut prices: Vec<f64> = (0..600).map(|_| random.pick(&[1.0, 1.2, 1.5])).collect();
+        let mut positions = random.positions(600);
+        for bar in (5..595).step_by(6) {
+            prices[bar] = 1e9;
+            positions[bar - 1..=bar].fill(0.0);
+        }
+        let spec = Spec {
+            rate: 0.001,
+            ..ALL_IN
+        };
+        let futures = Futures::new(spec, &prices);
+        let expected = futures.grade(&positions);
+        assert!(futures.free(0, 0) > 1_500.0 && expected.len() == 600);
+        for (found, expected) in graded(&prices, spec, &positions).iter().zip(expected) {
+            assert!((found - expected).abs() < 1e-9, "{found} for {expected}");
+        }
+    }
 }

@@ -61,15 +61,15 @@ fn the_back_ends_are_those_expected() {
         (names[0], names[names.len() - 1]),
         (crate::backend(), "portable")
     );
-    #[cfg(target_arch = "x86_64")]
-    assert_eq!(
-        ["avx512", "avx2", "sse2"].map(|name| names.contains(&name)),
-        [
-            is_x86_feature_detected!("avx512f"),
-            is_x86_feature_detected!("avx2"),
-            true
-        ]
-    );
+    // The kernel's list is the witness. Under emulation it is the host's, so CI names the paths.
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    if std::env::var("EXPECTED_BACKENDS").is_err() {
+        let listed = std::fs::read_to_string("/proc/cpuinfo").unwrap();
+        for (name, flag) in [("avx512", "avx512f"), ("avx2", "avx2"), ("sse2", "sse2")] {
+            let has_flag = listed.split_whitespace().any(|word| word == flag);
+            assert_eq!(names.contains(&name), has_flag, "{name}");
+        }
+    }
     if let Ok(expected) = std::env::var("EXPECTED_BACKENDS") {
         assert_eq!(names.join(" "), expected);
     }

@@ -70,6 +70,8 @@ def test_each_key_is_solved_alone(seed):
         rows = keys == key
         own = {"ask": ask[rows], "fee": fees[key], "allow_short": True}
         assert found == oracle.best(bid[rows], **own)
+        plan = positions(bid, **terms)[rows].tolist()
+        assert oracle.earned(plan, bid[rows], ask[rows], fee=fees[key]) == found
         assert_array_equal(positions(bid, **terms)[rows], positions(bid[rows], **own))
         assert_array_equal(
             labels(bid, settled=True, **terms)[rows], labels(bid[rows], settled=True, **own)
