@@ -1,8 +1,10 @@
 /* `make bench`: times the shared library against its baselines, and prints Markdown tables.
- * Arguments, if any, pick the tables: labels, regrets-and-stream, plain, rules, limits, scaling. */
+ * Arguments, if any, pick the tables: labels, regrets-and-stream, plain, rules, limits,
+ * frontier, scaling. */
 #include "baselines.h"
 #include "calls.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,6 +40,14 @@ static void measure(const row *r, series prices, int with_times) {
     race(calls, 2);
     print_speed(calls, with_times);
 
+    /* No other call gives this answer. It is held between that of long trades and the ceiling. */
+    if (r->baseline == &LABEL_LOOP_EACH) {
+        call longs = with_rules(&PROFIT_F64, prices, r->rules), any = longs;
+        longs.rules.flags = COMPOUND;
+        any.rules.max_trades = ANY;
+        must_agree(calls[0].answer, fmin(fmax(calls[0].answer, answer_of(&longs)), answer_of(&any)));
+        return;
+    }
     /* These loops know no flags and no limit, so there the answer is held against the profit call. */
     call ours = with_rules(r->library, baseline->prices, r->rules);
     if ((r->baseline == &LABEL_LOOP || r->baseline == &GRADE_LOOP) && (r->rules.flags || r->rules.max_trades != ANY))
@@ -151,6 +161,15 @@ static void limits_table(void) {
     on_every_shape(rows, COUNT(rows));
 }
 
+static void frontier_table(void) {
+    static const row rows[] = {
+        {&FRONTIER, &PROFIT_F64, RULES(10000, 0, 0, 1e-4, 0)},
+        {&FRONTIER, &TABLE_F64, RULES(10000, 0, 0, 1e-4, 0)},
+        {&FRONTIER, &LABEL_LOOP_EACH, RULES(100, 0, 0, 1e-4, COMPOUND | SHORTS)},
+    };
+    on_every_shape(rows, COUNT(rows));
+}
+
 static void scaling_table(void) {
     static const struct {
         row row;
@@ -180,7 +199,8 @@ int main(int argc, char **argv) {
         void (*print)(void);
     } tables[] = {{"labels", labels_table}, {"regrets-and-stream", regrets_and_stream_table},
                   {"plain", plain_table},   {"rules", rules_table},
-                  {"limits", limits_table}, {"scaling", scaling_table}};
+                  {"limits", limits_table}, {"frontier", frontier_table},
+                  {"scaling", scaling_table}};
     printf("max_profit %s on %s. Times are ns per price.\n", max_profit_version(), max_profit_backend());
     for (size_t i = 0; i < COUNT(tables); i++) {
         int wanted = argc == 1;

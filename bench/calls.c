@@ -126,6 +126,15 @@ static double grade(const call *c) {
     return 0;
 }
 
+/* The limit is the last number of trades that it gives. */
+static double frontier(const call *c) {
+    const series *s = &c->prices;
+    max_profit_rules rules = c->rules;
+    rules.max_trades = MAX_PROFIT_UNLIMITED;
+    must_succeed(max_profit_frontier(s->doubles, s->doubles, s->len, &rules, s->regrets, c->rules.max_trades + 1));
+    return s->regrets[c->rules.max_trades];
+}
+
 static double stream_in_pieces(const call *c, size_t piece) {
     const series *s = &c->prices;
     max_profit_stream stream;
@@ -155,6 +164,7 @@ const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_pri
 const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
+const entrant FRONTIER = {"`frontier`", frontier, NULL};
 const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
 const entrant STREAM_1 = {"`stream_push` of one price", stream_1, double_trades};
 
@@ -198,6 +208,12 @@ static double labels_by_loop(const call *c, size_t piece) {
 }
 
 static double loop_labels(const call *c) { return labels_by_loop(c, c->prices.len); }
+
+static double loop_labels_each(const call *c) {
+    for (size_t trade = 1; trade < c->rules.max_trades; trade++) loop_labels(c);
+    return loop_labels(c);
+}
+
 static double loop_labels_252(const call *c) { return labels_by_loop(c, YEAR); }
 static double loop_labels_64(const call *c) { return labels_by_loop(c, QUARTER); }
 
@@ -247,6 +263,7 @@ const entrant SMALL_TABLE = {"table in registers", small_table, NULL};
 const entrant TABLE_U32 = {"O(nk) table", table_u32, NULL};
 const entrant TABLE_F64 = {"O(nk) table", table_f64, NULL};
 const entrant LABEL_LOOP = {"label loop", loop_labels, one_price_labels};
+const entrant LABEL_LOOP_EACH = {"label loop for each trade", loop_labels_each, NULL};
 const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};

@@ -294,6 +294,24 @@ max_profit_status max_profit_grade(const double *bid,
                                    const double *positions,
                                    double *regret);
 
+// Sets `profits[k]`, for each k below count, to the best profit with at most k trades. Hold a
+// strategy against the value for its own number of trades. {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7.
+//
+// The values start at 0 and never fall. From the trades of the unlimited plan on, they equal its
+// profit. Each has the precision of max_profit_bid_ask() with that limit.
+//
+// Time is O(len + count log count), and working memory under 40 bytes a price. Compounding with
+// shorts takes O(len) for each trade, up to those of the unlimited plan, and about 16 bytes a price
+// on a random walk. At worst that is 48, or 88 for a profit past 270 or prices past 1e30 or 1e-30.
+//
+// It takes the rules that max_profit_grade() does, and refuses the same prices.
+max_profit_status max_profit_frontier(const double *bid,
+                                      const double *ask,
+                                      size_t len,
+                                      const struct max_profit_rules *rules,
+                                      double *profits,
+                                      size_t count);
+
 // Writes 9 * len values that give the regret of every move, whether or not a strategy made it.
 //
 // `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding

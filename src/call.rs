@@ -1,4 +1,4 @@
-//! Checks a call, and asks its method for a profit, trades, labels, regrets or a grade.
+//! Checks a call, and asks its method for a profit, trades, labels, a frontier and so on.
 
 use crate::all_in::AllIn;
 use crate::arch::Backend;
@@ -99,7 +99,12 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
     }
 }
 
-impl<C: Shortcuts + InUnits + Additive> Call<'_, C> {
+impl<C: Shortcuts + InUnits + Additive + OfDoubles> Call<'_, C> {
+    /// The prices have been checked.
+    fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
+        swings::below_ceiling(&self.market, count)
+    }
+
     fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
         self.check_prices()?;
         grade::write(&self.market, strategy, regret);
@@ -165,6 +170,24 @@ impl<'a> OnDoubles<'a> {
         self.check_length(regret.len())?;
         let strategy = Strategy::new(self.backend, positions, self.rules.compound)?;
         with_solver!(self.solver()?, |solver| solver.grade(strategy, regret))
+    }
+
+    pub fn frontier(&self, profits: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        self.rules.check_unbounded()?;
+        let (ceiling, below) = with_solver!(self.solver()?, |solver| {
+            (solver.profit()?, solver.below_ceiling(profits.len())?)
+        });
+        // They round in different ways, which must not put them out of order.
+        let mut best = 0.0_f64;
+        for (trades, slot) in profits.iter_mut().enumerate() {
+            best = best.max(
+                below
+                    .get(trades)
+                    .map_or(ceiling, |&profit| profit.min(ceiling)),
+            );
+            *slot = Slot::of(best);
+        }
+        Ok(())
     }
 
     pub fn regrets(&self, table: &mut [impl Slot<Regrets>]) -> Result<(), Error> {

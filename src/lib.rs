@@ -164,6 +164,23 @@ pub fn grade(
     OnDoubles::new(Backend::best(), bid, ask, rules).grade(positions, regret)
 }
 
+/// Sets `profits[k]` to the best profit with at most `k` trades. They start at 0, never fall, and
+/// end level at the ceiling. Compounding with shorts takes a pass over the prices for each trade.
+///
+/// ```
+/// let (prices, mut profits) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0.0; 4]);
+/// max_profit::frontier(&prices, &prices, &max_profit::Rules::new(), &mut profits)?;
+/// assert_eq!(profits, [0.0, 5.0, 7.0, 7.0]);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`profit_bid_ask`], or the rules are those that [`grade`] refuses.
+/// `profits` is then untouched.
+pub fn frontier(bid: &[f64], ask: &[f64], rules: &Rules, profits: &mut [f64]) -> Result<(), Error> {
+    OnDoubles::new(Backend::best(), bid, ask, rules).frontier(profits)
+}
+
 /// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
 /// up by leaving it holding `to`, with perfect play afterwards. Along any plan, these add up to
 /// the best profit less what that plan earned, while prices are below 1e300. It never allocates.

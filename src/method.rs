@@ -8,9 +8,9 @@
 //! | `Gap` | `gap/search` | `gap/search` | |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
-//! `engine/grade`, regrets are `engine/regrets`, and a stream is `engine/trades`. Within a file,
-//! the length of a series may still pick a loop. Compounding with shorts has none of these methods:
-//! `call::Solver` hands it to `all_in`.
+//! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, and a stream
+//! `engine/trades`. Within a file, the length of a series may still pick a loop. Compounding with
+//! shorts has none of these methods: `call::Solver` hands it to `all_in`.
 
 use crate::engine::lanes::FEW;
 use crate::engine::swings;

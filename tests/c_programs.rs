@@ -186,6 +186,15 @@ fn grade_example() {
 }
 
 #[test]
+fn frontier_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/frontier.c"), &[], b"")),
+        "at most 0: 0\nat most 1: 4\nat most 2: 5\nat most 3: 5\n\
+         its 1 trade earned 2, which is 50%\n"
+    );
+}
+
+#[test]
 fn stream_example() {
     assert_eq!(
         printed(run(&compile("examples/c/stream.c"), &[], b"")),

@@ -8,7 +8,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Debug;
 use support::c_api::{self, CRules, CStream, Calls, NO_MEMORY, UNTOUCHED};
-use support::oracle::{FREE, Spec};
+use support::oracle::{FREE, Spec, as_doubles};
 use support::random::Random;
 
 #[derive(Clone, Copy, Default)]
@@ -194,6 +194,41 @@ fn compounding_with_shorts_keeps_few_covers_on_a_walk() {
         .peak
             < 8 * 100_000 + 50_000
     );
+}
+
+#[test]
+fn a_frontier_fails_cleanly_and_keeps_to_its_bounds() {
+    let (mut random, mut failures) = (Random(53), 0);
+    for len in [3, 50, 400, 4_000] {
+        for (prices, all_in_bound) in [
+            (decline(len, 1.0), 48),
+            (decline(len, 1e200), 88),
+            ([1.0, 1e9].repeat(len / 2 + 1), 88),
+            (as_doubles(&funnel(len)), 88),
+            (random.doubles(len, true), 88),
+        ] {
+            for (shorts, compound) in [(false, false), (true, false), (false, true), (true, true)] {
+                let spec = Spec {
+                    shorts,
+                    compound,
+                    ..FREE
+                };
+                let bound = if spec.is_all_in() { all_in_bound } else { 40 };
+                let most = if spec.is_all_in() && len > 50 {
+                    20
+                } else {
+                    len + 5
+                };
+                for count in [0, 2, most / 2, most] {
+                    let mut profits = vec![0.0; count];
+                    let mut call = || c_api::frontier(&prices, &spec.into(), &mut profits);
+                    failures += fail_each(NO_MEMORY, &mut call);
+                    assert!((watch(None, call).1.peak as usize) < bound * prices.len());
+                }
+            }
+        }
+    }
+    assert!(failures > 1_000, "only {failures} allocations were failed");
 }
 
 #[test]

@@ -145,6 +145,15 @@ fn real_daily_series() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_frontier_of_oil() {
+    let (oil, mut profits) = (column("wti_daily.csv", 1), vec![0.0; 3_000]);
+    max_profit::frontier(&oil, &oil, &FREE.rules().fee(0.05), &mut profits).unwrap();
+    let cents = [1, 10, 100, 1_000, 2_999].map(|trades| (100.0 * profits[trades]).round());
+    assert_eq!(cents, [16_057.0, 64_463.0, 169_516.0, 374_580.0, 420_027.0]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn real_quotes() {
     let [bid, ask] = [1, 2].map(|index| column("btcusd_ticks.csv", index));
     let (quotes, shorts) = (

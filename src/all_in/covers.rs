@@ -11,6 +11,7 @@
 
 use super::number::Number;
 use crate::error::Error;
+use std::mem::take;
 
 #[derive(Clone, Copy)]
 pub struct Cover<N, Tag> {
@@ -82,25 +83,16 @@ impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
         self.end -= slot;
     }
 
-    /// Makes room to add `more`. Memory doubles, and then takes one long step to the `limit` that
-    /// can be needed. So the two copies together are never more than a quarter above that.
+    /// Makes room to add `more`, where no more than `limit` are ever added.
     #[inline(always)]
     pub fn make_room(&mut self, more: usize, limit: usize) -> Result<(), Error> {
         if self.oldest() > self.end / 2 {
             self.forget_before(self.oldest());
         }
-        let needed = (self.end + more).max(self.slots.len());
-        if needed > self.slots.capacity() {
-            let capacity = if needed > limit / 8 {
-                limit
-            } else {
-                2 * needed
-            };
-            let grown = self.slots.try_reserve_exact(capacity - self.slots.len());
-            grown.map_err(|_| Error::NoMemory)?;
+        if self.end + more > self.slots.len() {
+            // By value, since lending them out would keep all the loop's state in memory.
+            self.slots = grown(take(&mut self.slots), self.end + more, limit)?;
         }
-        let unused = Cover::new(Tag::default(), 0.0.into(), 0.0.into());
-        self.slots.resize(needed, unused);
         Ok(())
     }
 
@@ -108,6 +100,9 @@ impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
     #[inline(always)]
     pub fn add(&mut self, new: Cover<N, Tag>) {
         let mut kept = &self.slots[self.oldest()..self.end];
+        if matches!(kept, [.., last] if new.after <= last.after && new.slope > last.slope) {
+            return;
+        }
         // The last is of no use if the new one overtakes it before it overtakes the one before.
         while let [.., before, last] = kept
             && (new.slope - last.slope) * (last.after - before.after)
@@ -164,4 +159,25 @@ impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
             cover.slope = cover.slope * factor;
         }
     }
+}
+
+/// Memory doubles, and then takes one long step to the `limit`. So the two copies together are
+/// never more than a quarter above that.
+#[inline(never)]
+fn grown<N: Number, Tag: Copy + Default>(
+    mut slots: Vec<Cover<N, Tag>>,
+    needed: usize,
+    limit: usize,
+) -> Result<Vec<Cover<N, Tag>>, Error> {
+    if needed > slots.capacity() {
+        let capacity = if needed > limit / 8 {
+            limit
+        } else {
+            2 * needed
+        };
+        let reserved = slots.try_reserve_exact(capacity - slots.len());
+        reserved.map_err(|_| Error::NoMemory)?;
+    }
+    slots.resize(needed, Cover::new(Tag::default(), 0.0.into(), 0.0.into()));
+    Ok(slots)
 }

@@ -17,9 +17,11 @@
 //!
 //! `step` is one bar of that loop, and `covers` finds the best cover in constant time on average.
 //! `sweep` runs it, and `replay` turns its moves into a plan. With no gap, `gapless` needs that for
-//! only a few stretches. `grade` holds a strategy's own moves against it.
+//! only a few stretches. `grade` holds a strategy's own moves against it, and `frontier` runs it
+//! once for each trade.
 
 mod covers;
+mod frontier;
 mod gapless;
 mod grade;
 mod number;

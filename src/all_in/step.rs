@@ -33,6 +33,9 @@ pub struct Ahead<'a, N, Tag> {
     pub ruin_ratio: N,
     /// A cover at this ask is ruin for every short.
     hopeless_ask: f64,
+    /// Whether to skip a short's entry or exit where the bar beside it is as good. That saves work,
+    /// but the test is often mispredicted.
+    pub tries_neighbours: bool,
     /// What 1 in cash comes to, and what one share does.
     pub flat: N,
     pub per_share: N,
@@ -86,6 +89,7 @@ impl<'a, N: Number, Tag: Copy + Default> Ahead<'a, N, Tag> {
             markdown: (markdown * (1.0 - TRADE_MARGIN)).into(),
             ruin_ratio: (1.0 + markdown - TRADE_MARGIN).into(),
             hopeless_ask: 2.0 * all.extent.high,
+            tries_neighbours: true,
             flat: 1.0.into(),
             per_share: 0.0.into(),
             covers: Covers::new(keep),
@@ -109,8 +113,8 @@ impl<'a, N: Number, Tag: Copy + Default> Ahead<'a, N, Tag> {
             cover: None,
         };
         // A short is better sold on the next bar, unless that has a lower bid.
-        let next_bid = self.bids.get(bar + 1).map_or(0.0, |next| next.higher(0.0));
-        if bid > next_bid
+        let next = self.bids.get(bar + 1).filter(|_| self.tries_neighbours);
+        if bid > next.map_or(0.0, |next| next.higher(0.0))
             && let Some(cover) = self.covers.best(self.ruin_ratio * bid.into())
         {
             entries.short = cover.worth(self.ruin_ratio, bid.into());
@@ -129,7 +133,11 @@ impl<'a, N: Number, Tag: Copy + Default> Ahead<'a, N, Tag> {
     pub fn exit(&mut self, bar: usize, tag: Tag, after: After<N>) -> bool {
         let (bid, ask) = (self.bids[bar], self.asks[bar]);
         // A short is better covered on the bar before, unless that has a higher ask.
-        if bar > 0 && ask < self.asks[bar - 1].lower(self.hopeless_ask) {
+        let before = self
+            .asks
+            .get(bar.wrapping_sub(1))
+            .filter(|_| self.tries_neighbours);
+        if ask < before.map_or(self.hopeless_ask, |before| before.lower(self.hopeless_ask)) {
             self.covers.add(Cover::new(tag, after.cover, ask.into()));
         }
         let (sold, kept) = (after.sale * bid.into(), self.per_share);

@@ -15,6 +15,17 @@ struct Swing {
     place: usize,
 }
 
+impl Swing {
+    fn sold_and_bought(self) -> [usize; 2] {
+        let (start, end) = (self.place / 2, self.place / 2 + self.span / 2);
+        if self.span % 2 == self.place % 2 {
+            [end, start]
+        } else {
+            [start, end]
+        }
+    }
+}
+
 pub struct Shortlist {
     /// The largest `limit` swings so far, among others. It is trimmed when full and never grows.
     swings: Vec<Swing>,
@@ -59,13 +70,14 @@ impl Shortlist {
     /// The bars on which a swing sells and buys, if there is one with `rank` larger ones.
     pub fn ranked(&mut self, rank: usize) -> Option<[usize; 2]> {
         self.swings.get(rank)?;
-        let Swing { span, place, .. } = nth_largest(&mut self.swings, rank);
-        let (start, end) = (place / 2, place / 2 + span / 2);
-        Some(if span % 2 == place % 2 {
-            [end, start]
-        } else {
-            [start, end]
-        })
+        Some(nth_largest(&mut self.swings, rank).sold_and_bought())
+    }
+
+    /// Those bars of all that are within the limit, from the largest down.
+    pub fn descending(mut self) -> impl ExactSizeIterator<Item = [usize; 2]> {
+        self.trim();
+        self.swings.sort_unstable();
+        self.swings.into_iter().rev().map(Swing::sold_and_bought)
     }
 
     /// The ends of each side's swings, in time order, alternate entry and exit.

@@ -21,7 +21,7 @@ use super::side::Side;
 use super::trades;
 use crate::arch::Price;
 use crate::error::{Error, reserved};
-use crate::market::{Costs, Market};
+use crate::market::{Costs, Market, OfDoubles};
 use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
 
@@ -46,6 +46,20 @@ pub fn largest<C: Costs>(market: &Market<C>) -> Option<Trade> {
 /// Emits the best plan with at most `limit` trades. `limit` is not 0.
 pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<(), Error> {
     shortlist(market, limit)?.emit(market.len(), emit)
+}
+
+/// The profits with 0 trades, 1 and so on. They stop at `count`, or just before the ceiling.
+pub fn below_ceiling<C: OfDoubles>(market: &Market<C>, count: usize) -> Result<Vec<f64>, Error> {
+    let swings = shortlist(market, count.max(1))?.descending();
+    let mut profits = reserved(swings.len())?;
+    let mut ledger = C::Ledger::default();
+    for [sold, bought] in swings {
+        profits.push(C::profit(ledger)?);
+        market
+            .costs
+            .book(&mut ledger, market.bid[sold], market.ask[bought]);
+    }
+    Ok(profits)
 }
 
 /// The `limit` largest swings, among others. `limit` is not 0.

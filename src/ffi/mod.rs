@@ -16,7 +16,7 @@ use crate::trade::{Trade, write_positions};
 use args::CRules;
 use libc::c_char;
 use status::Status;
-use steps::{Buffer, guarded, profit_call, trades_call};
+use steps::{Buffer, array_call, guarded, profit_call, trades_call};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time
@@ -170,18 +170,12 @@ pub unsafe extern "C" fn max_profit_labels(
     rules: *const CRules,
     positions: *mut i8,
 ) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let ([bid, ask], rules, positions) = unsafe {
-            (
-                args::quotes([bid, ask], len)?,
-                args::rules(rules)?,
-                args::output(positions, len)?,
-            )
-        };
-        let call = OnDoubles::new(Backend::best(), bid, ask, &rules);
-        Ok(call.labels(positions)?)
-    })
+    // SAFETY: the caller keeps the header's contract.
+    unsafe {
+        array_call([bid, ask], len, rules, positions, len, |call, slots| {
+            call.labels(slots)
+        })
+    }
 }
 
 /// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
@@ -223,6 +217,34 @@ pub unsafe extern "C" fn max_profit_grade(
     })
 }
 
+/// Sets `profits[k]`, for each k below count, to the best profit with at most k trades. Hold a
+/// strategy against the value for its own number of trades. {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7.
+///
+/// The values start at 0 and never fall. From the trades of the unlimited plan on, they equal its
+/// profit. Each has the precision of max_profit_bid_ask() with that limit.
+///
+/// Time is O(len + count log count), and working memory under 40 bytes a price. Compounding with
+/// shorts takes O(len) for each trade, up to those of the unlimited plan, and about 16 bytes a price
+/// on a random walk. At worst that is 48, or 88 for a profit past 270 or prices past 1e30 or 1e-30.
+///
+/// It takes the rules that max_profit_grade() does, and refuses the same prices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_frontier(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    profits: *mut f64,
+    count: usize,
+) -> Status {
+    // SAFETY: the caller keeps the header's contract.
+    unsafe {
+        array_call([bid, ask], len, rules, profits, count, |call, slots| {
+            call.frontier(slots)
+        })
+    }
+}
+
 /// Writes 9 * len values that give the regret of every move, whether or not a strategy made it.
 ///
 /// `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
@@ -245,18 +267,13 @@ pub unsafe extern "C" fn max_profit_regrets(
     rules: *const CRules,
     regrets: *mut f64,
 ) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let ([bid, ask], rules, table) = unsafe {
-            (
-                args::quotes([bid, ask], len)?,
-                args::rules(rules)?,
-                args::output(regrets.cast::<Regrets>(), len)?,
-            )
-        };
-        let call = OnDoubles::new(Backend::best(), bid, ask, &rules);
-        Ok(call.regrets(table)?)
-    })
+    let table = regrets.cast::<Regrets>();
+    // SAFETY: the caller keeps the header's contract.
+    unsafe {
+        array_call([bid, ask], len, rules, table, len, |call, slots| {
+            call.regrets(slots)
+        })
+    }
 }
 
 /// Sets positions[i], for each of len bars, to what count trades hold from bar i to

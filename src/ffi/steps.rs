@@ -2,7 +2,8 @@
 
 use super::args::{self, Answer, CRules};
 use super::status::Status;
-use crate::arch::prefetch;
+use crate::arch::{Backend, prefetch};
+use crate::call::OnDoubles;
 use crate::error::Error;
 use crate::rules::Rules;
 use crate::trade::Trade;
@@ -35,6 +36,31 @@ pub unsafe fn profit_call<P, T>(
         };
         profit.set(find(bid, ask, &rules)?);
         Ok(())
+    })
+}
+
+/// A call on doubles that writes `count` items.
+pub unsafe fn array_call<T>(
+    quotes: [*const f64; 2],
+    len: usize,
+    rules: *const CRules,
+    items: *mut T,
+    count: usize,
+    write: impl FnOnce(OnDoubles, &mut [MaybeUninit<T>]) -> Result<(), Error>,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let ([bid, ask], rules, slots) = unsafe {
+            (
+                args::quotes(quotes, len)?,
+                args::rules(rules)?,
+                args::output(items, count)?,
+            )
+        };
+        Ok(write(
+            OnDoubles::new(Backend::best(), bid, ask, &rules),
+            slots,
+        )?)
     })
 }
 

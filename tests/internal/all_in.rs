@@ -14,7 +14,7 @@ const ALL_IN: Spec = Spec {
 };
 
 /// Declines, which keep many covers alive, ties, wide spreads, one-sided NaNs and wild ranges.
-fn any_market(random: &mut Random, len: usize) -> Quotes {
+pub fn any_market(random: &mut Random, len: usize) -> Quotes {
     let (kind, noise) = (random.below(8), random.pick(&[0.0, 0.002, 0.03]));
     let (fall, bend) = (
         random.pick(&[0.999, 0.97, 0.8]),

@@ -4,6 +4,7 @@
 mod all_in;
 mod engine;
 mod fenced;
+mod frontier;
 mod grade;
 mod plain;
 mod properties;

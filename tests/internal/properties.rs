@@ -29,10 +29,7 @@ fn the_two_oracles_agree() {
     let mut random = Random(3);
     for len in lengths().take(3_000) {
         let (prices, spec) = (as_doubles(&random.ticks(len)), random.tick_spec(len));
-        assert_eq!(
-            spec.table(&prices),
-            spec.try_every_plan(&prices, 0, spec.limit)
-        );
+        assert_eq!(spec.table(&prices), spec.try_every_plan(&prices));
     }
 }
 

@@ -175,6 +175,7 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
     }
     let unbounded = call(prices, spec.unbounded().into(), capacity);
     check_grades(prices, spec.unbounded(), unbounded.as_ref(), capacity);
+    check_frontier(prices, spec.unbounded(), unbounded.as_ref(), capacity);
     if !spec.is_all_in() {
         check_regrets(prices, spec.unbounded(), unbounded.as_ref());
         assert_eq!(
@@ -233,6 +234,35 @@ fn check_grades(prices: &impl Bars, spec: Spec, answer: Option<&(f64, Vec<Trade>
             );
         }
     }
+}
+
+/// Its last value is held against the call with that limit, or else the oracle.
+fn check_frontier(
+    prices: &impl Bars,
+    spec: Spec,
+    answer: Option<&(f64, Vec<Trade>)>,
+    count: usize,
+) {
+    let mut profits = vec![0.0; count];
+    let status = c_api::frontier(prices, &spec.into(), &mut profits);
+    assert!(status.is_ok() == answer.is_some() && status != Err(c_api::INTERNAL_ERROR));
+    let (Some((ceiling, trades)), Some(&last)) = (answer, profits.last()) else {
+        return;
+    };
+    assert!(profits[0] == 0.0 && profits.is_sorted() && last <= *ceiling);
+    assert!(profits.iter().skip(trades.len()).all(|p| p == ceiling));
+    let limited = Spec {
+        limit: count - 1,
+        ..spec
+    };
+    let expected = match max_profit::profit_bid_ask(prices.bid(), prices.ask(), &limited.rules()) {
+        Ok(profit) => profit,
+        Err(_) if spec.is_all_in() && prices.bid().len() <= CHECKED => limited.best(prices).0,
+        Err(_) => return,
+    };
+    let size = if spec.compound { 1.0 } else { prices.largest() };
+    let close = (last - expected).abs() <= 1e-9 * expected.max(size) + 1e-319;
+    assert!(close, "{last} for {expected}: {limited:?} {prices:?}");
 }
 
 fn check_regrets(prices: &impl Bars, spec: Spec, answer: Option<&(f64, Vec<Trade>)>) {

@@ -58,6 +58,14 @@ unsafe extern "C" {
         positions: *const f64,
         regret: *mut f64,
     ) -> i32;
+    fn max_profit_frontier(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        profits: *mut f64,
+        count: usize,
+    ) -> i32;
     fn max_profit_regrets(
         bid: *const f64,
         ask: *const f64,
@@ -267,6 +275,24 @@ pub fn grade(
         )
     };
     assert!(status == OK || regret[..len].iter().all(|&lost| lost == 7.0));
+    if status == OK { Ok(()) } else { Err(status) }
+}
+
+pub fn frontier(prices: &impl Bars, rules: &CRules, profits: &mut [f64]) -> Result<(), i32> {
+    let (bid, ask, count) = (prices.bid(), prices.ask().as_ptr(), profits.len());
+    profits.fill(7.0);
+    // SAFETY: every pointer and length comes from a slice.
+    let status = unsafe {
+        max_profit_frontier(
+            bid.as_ptr(),
+            ask,
+            bid.len(),
+            rules,
+            profits.as_mut_ptr(),
+            count,
+        )
+    };
+    assert!(status == OK || profits.iter().all(|&profit| profit == 7.0));
     if status == OK { Ok(()) } else { Err(status) }
 }
 

@@ -150,18 +150,27 @@ impl Spec {
     /// The best profit and the fewest trades that earn it.
     pub fn best(&self, prices: &impl Bars) -> (f64, usize) {
         if prices.bid().len() <= SMALL {
-            self.try_every_plan(prices, 0, self.limit)
+            self.try_every_plan(prices)
         } else {
             self.table(prices)
         }
     }
 
-    pub fn try_every_plan(&self, prices: &impl Bars, from: usize, left: usize) -> (f64, usize) {
-        let mut best = (0.0, 0);
-        for entry in (from..prices.bid().len()).filter(|_| left > 0) {
-            for exit in entry + 1..prices.bid().len() {
-                let rest = self.try_every_plan(prices, exit.saturating_add(self.gap), left - 1);
-                for &side in self.sides() {
+    pub fn try_every_plan(&self, prices: &impl Bars) -> (f64, usize) {
+        self.try_from(prices, [0; 2], self.limit)
+    }
+
+    /// The first bars on which a long and a short may follow an exit.
+    fn free_from(&self, exit: usize, left: i32) -> [usize; 2] {
+        [1, -1].map(|side| exit.saturating_add(self.gap.max(usize::from(side == left))))
+    }
+
+    fn try_from(&self, prices: &impl Bars, from: [usize; 2], left: usize) -> (f64, usize) {
+        let (mut best, len) = ((0.0, 0), prices.bid().len());
+        for (&side, from) in self.sides().iter().zip(from).filter(|_| left > 0) {
+            for entry in from..len {
+                for exit in entry + 1..len {
+                    let rest = self.try_from(prices, self.free_from(exit, side), left - 1);
                     let profit = self.gain(prices, entry, exit, side) + rest.0;
                     if profit > best.0 || (profit == best.0 && rest.1 + 1 < best.1) {
                         best = (profit, rest.1 + 1);
@@ -172,23 +181,27 @@ impl Spec {
         best
     }
 
-    /// `row[bar]` is the most earned from `bar` on, with one more trade allowed in each round.
+    /// `row[bar]` is the most earned by a long and by a short that enters from `bar` on, and by all
+    /// after it. Each round allows one more trade.
     pub fn table(&self, prices: &impl Bars) -> (f64, usize) {
         let len = prices.bid().len();
-        let (mut row, mut best) = (vec![0.0; len + 1], (0.0, 0));
+        let (mut row, mut best) = (vec![[0.0_f64; 2]; len + 1], (0.0, 0));
         for trades in 1..=self.limit.min(len) {
-            let mut next = vec![0.0_f64; len + 1];
+            let mut next = vec![[0.0_f64; 2]; len + 1];
             for entry in (0..len).rev() {
                 next[entry] = next[entry + 1];
                 for exit in entry + 1..len {
-                    let rest = row[exit.saturating_add(self.gap).min(len)];
-                    for &side in self.sides() {
-                        next[entry] = next[entry].max(self.gain(prices, entry, exit, side) + rest);
+                    for (at, &side) in self.sides().iter().enumerate() {
+                        let [long, short] = self.free_from(exit, side).map(|bar| bar.min(len));
+                        let rest = row[long][0].max(row[short][1]);
+                        let profit = self.gain(prices, entry, exit, side) + rest;
+                        next[entry][at] = next[entry][at].max(profit);
                     }
                 }
             }
-            if next[0] > best.0 {
-                best = (next[0], trades);
+            let profit = next[0][0].max(next[0][1]);
+            if profit > best.0 {
+                best = (profit, trades);
             }
             if next == row {
                 break;
