@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import max_profit
 
 Prices = NDArray[np.float64]
-FEE, WINDOW = 2, 10
+FEE, WINDOW = 2, 30
 
 
 def shade(axes: Axes, held: NDArray[np.generic], color: str, label: str) -> None:
@@ -32,27 +32,40 @@ def draw_trades(axes: Axes, prices: Prices, fee: int) -> None:
     axes.set_ylabel("price")
 
 
-def draw_regret(axes: Axes, prices: Prices) -> None:
-    averages = [prices[max(0, bar + 1 - WINDOW) : bar + 1].mean() for bar in range(len(prices))]
-    held = prices > averages
-    regret = max_profit.regret(prices, held, fee=FEE)
+def draw_regret(axes: Axes, prices: Prices, held: NDArray[np.bool_]) -> None:
+    regret = max_profit.regret(prices, held)
     axes.bar(range(len(prices)), regret, color="tab:red", label="regret")
     shade(axes, held, "tab:green", "the strategy holds")
-    title = f"Fee {FEE}: holding above the {WINDOW}-bar average falls {regret.sum():.2f} short"
+    title = f"Fee 0: holding above the {WINDOW}-bar average falls {regret.sum():.2f} short"
     axes.set_title(title, loc="left")
     axes.set(xlabel="bar", ylabel="regret")
+    axes.margins(y=0.3)
+    axes.legend(ncols=2, loc="upper right")
+
+
+def draw_frontier(axes: Axes, prices: Prices, held: NDArray[np.bool_]) -> None:
+    found = max_profit.summary(prices, held)
+    axes.plot(max_profit.frontier(prices), ".-", color="tab:blue", label="the frontier")
+    axes.plot(found["trades"], found["earned"], "o", color="tab:green", label="the strategy")
+    axes.vlines(found["trades"], found["earned"], found["fair_ceiling"], "tab:red", "dotted")
+    axes.set_title(f"It captures {found['capture']:.0%}", loc="left")
+    axes.set(xlabel="trades", ylabel="profit")
+    axes.locator_params(integer=True)
+    axes.legend(loc="lower right")
 
 
 def draw(path: str) -> None:
     prices = 100 + np.random.default_rng(7).normal(0.1, 1, 120).cumsum()
-    figure = Figure(figsize=(9, 6.5), layout="constrained")
-    free, paid, graded = figure.subplots(3, sharex=True, height_ratios=(3, 3, 2))
+    averages = [prices[max(0, bar + 1 - WINDOW) : bar + 1].mean() for bar in range(len(prices))]
+    held = prices > averages
+    figure = Figure(figsize=(9, 7), layout="constrained")
+    rows = figure.add_gridspec(3, 3)
+    free = figure.add_subplot(rows[0, :])
     draw_trades(free, prices, 0)
-    draw_trades(paid, prices, FEE)
-    draw_regret(graded, prices)
     free.legend(ncols=3)
-    graded.margins(y=0.45)
-    graded.legend(ncols=2, loc="upper right")
+    draw_trades(figure.add_subplot(rows[1, :]), prices, FEE)
+    draw_regret(figure.add_subplot(rows[2, :2]), prices, held)
+    draw_frontier(figure.add_subplot(rows[2, 2]), prices, held)
     figure.savefig(path, dpi=100)
 
 

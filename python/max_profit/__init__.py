@@ -12,7 +12,7 @@ apart. With `ask`, they are the bids. NaN, None, nulls and masked values are mis
 call takes the `Rules` as keywords.
 """
 
-from ._calls import labels, positions, profit, regret, regrets, trades
+from ._calls import frontier, labels, positions, profit, regret, regrets, summary, trades
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
 from ._stream import Stream
@@ -24,10 +24,12 @@ __all__ = [
     "MaxProfitError",
     "Rules",
     "Stream",
+    "frontier",
     "labels",
     "positions",
     "profit",
     "regret",
     "regrets",
+    "summary",
     "trades",
 ]

@@ -9,11 +9,11 @@ from typing import Any, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _frontier, _regret, _solve, _summary
 from . import _library as c
-from . import _regret, _solve
 from ._arrays import Array
 from ._market import Market
-from ._rules import Terms, flag, terms
+from ._rules import Terms, flag, size, terms
 from ._table import Table
 
 _DOUBLE = np.dtype(np.float64)
@@ -109,20 +109,65 @@ def regret(
     """What a strategy gave up on each bar. It adds up to the profit less what the strategy earned.
 
     `positions` is what it held from each bar to the next: from -1 to 1, whole when compounding,
-    or booleans. They may be missing before its first. One still open at the end is closed on the
-    last bar that allows it. The result is shaped as the prices, and is pandas for pandas. One
-    series of prices may have many columns of positions, and then gets a column for each.
+    or booleans. They may be missing before its first, and count as flat there. One still open at
+    the end is closed on the last bar that allows it. The result is shaped as the prices, and is
+    pandas for pandas. One series of prices may have many columns of positions, and then gets a
+    column for each.
 
     >>> regret([7, 1, 5, 3, 6, 4], [1, 1, 1, 1, 1, 1], fee=1).tolist()
     [6.0, 0.0, 1.0, 0.0, 2.0, 0.0]
     """
+    market, strategy, places = _with_strategy(prices, positions, ask, by, terms(rules))
+    held = _regret.closed(market, _regret.lines(market, strategy), places)
+    return places.labelled(market.layout.in_rows(_regret.along(market, held, places)))
+
+
+def frontier(
+    prices: object,
+    *,
+    ask: object = None,
+    by: object = None,
+    max_trades: object = None,
+    **rules: object,
+) -> Any:
+    """The profits with at most 0 to `max_trades` trades, or up to those of the unlimited plan.
+
+    It is an array, or for pandas a Series indexed by the number of trades. Many assets get a
+    column each, or with `by` and no pandas an entry of a dict. It takes no `min_gap`.
+
+    >>> frontier([7, 1, 5, 3, 6, 4]).tolist()
+    [0.0, 5.0, 7.0]
+    """
+    limit = None if max_trades is None else size("max_trades", max_trades)
+    return _frontier.of_assets(Market(Table(prices, "prices"), ask, by, terms(rules)), limit)
+
+
+def summary(
+    prices: object, positions: object, *, ask: object = None, by: object = None, **rules: object
+) -> Any:
+    """What a strategy captured of the best that its own number of trades could do.
+
+    It takes all that `regret` does. `trades` is the size opened, `fair_ceiling` the `frontier`
+    there, and `capture` is `earned / fair_ceiling`. Bars before the first position that is not
+    missing are left out of both ceilings. It is a dict, or a Series for pandas. Many strategies
+    or assets give a dict of arrays or a DataFrame, and `by` without pandas a dict of dicts.
+
+    >>> summary([7, 1, 5, 3, 6, 4], [0, 0, 0, 1, 0, 0], fee=1)
+    {'trades': 1.0, 'earned': 2.0, 'ceiling': 5.0, 'fair_ceiling': 4.0, 'capture': 0.5}
+    """
+    return _summary.of_strategies(*_with_strategy(prices, positions, ask, by, terms(rules)))
+
+
+def _with_strategy(
+    prices: object, positions: object, ask: object, by: object, read: Terms
+) -> tuple[Market, Table, Table]:
+    """The market, the positions, and a table with the labels of a result for each of those."""
     table, strategy = Table(prices, "prices"), Table(positions, "positions", booleans=True)
     are_many = len(table.columns) == 1 != len(strategy.columns)
     table.check_match(strategy, any_columns=are_many)
     table = table.with_labels_of(strategy)
-    market = Market(table, ask, by, terms(rules), strategies=strategy if are_many else None)
-    result = strategy.with_labels_of(market.table) if are_many else market.table
-    return result.labelled(market.layout.in_rows(_regret.along(market, strategy, result)))
+    market = Market(table, ask, by, read, strategies=strategy if are_many else None)
+    return market, strategy, strategy.with_labels_of(market.table) if are_many else market.table
 
 
 def _is_ready(prices: object, ask: object, by: object, read: Terms) -> TypeGuard[Array]:

@@ -13,7 +13,7 @@ import numpy as np
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
 
 INFINITE_PRICE, NON_POSITIVE_PRICE, OVERFLOW, CROSSED_QUOTE = 10, 11, 12, 17
-CONFLICTING_RULES, UNSUPPORTED_RULES = 9, 18
+CONFLICTING_RULES, SHORT_BUFFER, UNSUPPORTED_RULES = 9, 13, 18
 ALLOW_SHORT, COMPOUND = 1, 2
 UNLIMITED = 2 * sys.maxsize + 1
 

@@ -1,5 +1,7 @@
 """Checks a strategy's positions, closes those that it leaves open, and has them graded."""
 
+from functools import partial
+
 import numpy as np
 
 from . import _library as c
@@ -19,19 +21,18 @@ _UNIT = (
 )
 
 
-def along(market: Market, strategy: Table, places: Table) -> Array:
-    """What each move gave up, in a line for each strategy. Faults are named as in `places`."""
-    layout = market.layout
+def lines(market: Market, strategy: Table) -> Array:
+    """The positions as they were given, in a line for each strategy."""
     count = len(strategy.columns) if len(market.table.columns) == 1 else 1
-    given = layout.line(strategy.columns, np.float64).reshape(count, len(market.bid))
-    held = given.copy()
+    return market.layout.line(strategy.columns, np.float64).reshape(count, len(market.bid))
+
+
+def closed(market: Market, given: Array, places: Table) -> Array:
+    """Valid positions that end flat. Faults are named as in `places`."""
+    layout, held = market.layout, given.copy()
     if not held.size:
-        return _solve.grades(market, held)
-
-    def refuse(faults: Array, cause: str) -> None:
-        if faults.any():
-            raise ValueError(layout.first(faults, places) + cause)
-
+        return held
+    refuse = partial(_refuse, market, places)
     flags, lasts = market.rules[0].flags, _last_quotes(market)
     if np.isnan(lowest := held.min()):
         for line in held:
@@ -54,14 +55,24 @@ def along(market: Market, strategy: Table, places: Table) -> Array:
             f"{layout.first(passed, places)}the position cannot be closed here or later, so it is "
             "graded as closed on the last bar that allowed it, which may flatter it"
         )
+    return held
 
-    lost = _solve.grades(market, held)
-    if np.isnan(market.bid.min()) or (market.ask is not market.bid and np.isnan(market.ask.min())):
+
+def along(market: Market, held: Array, places: Table) -> Array:
+    """What each move of some `closed` positions gave up."""
+    lost, bid, ask = _solve.grades(market, held), market.bid, market.ask
+    if held.size and (np.isnan(bid.min()) or (ask is not bid and np.isnan(ask.min()))):
         # Every asset ends flat, so the next starts flat.
         bought = np.diff(held, prepend=0)
-        unpriced = (bought > 0) & np.isnan(market.ask) | (bought < 0) & np.isnan(market.bid)
-        refuse(unpriced, "the position changes with no price to deal at: hold it over this bar")
+        unpriced = (bought > 0) & np.isnan(ask) | (bought < 0) & np.isnan(bid)
+        cause = "the position changes with no price to deal at: hold it over this bar"
+        _refuse(market, places, unpriced, cause)
     return lost
+
+
+def _refuse(market: Market, places: Table, faults: Array, cause: str) -> None:
+    if faults.any():
+        raise ValueError(market.layout.first(faults, places) + cause)
 
 
 def _close_early(market: Market, given: Array, held: Array, lasts: tuple[Array, Array]) -> Array:

@@ -68,8 +68,8 @@ def _read(**rules: Any) -> Terms:
     limit = rules.get("max_trades")
     shared = c.CRules(
         ctypes.sizeof(c.CRules),
-        c.UNLIMITED if limit is None else _size("max_trades", limit),
-        _size("min_gap", rules.get("min_gap", 0)),
+        c.UNLIMITED if limit is None else size("max_trades", limit),
+        size("min_gap", rules.get("min_gap", 0)),
         _fee("fee", rules.get("fee", 0)),
         _fee("fee_rate", rules.get("fee_rate", 0)),
         c.ALLOW_SHORT * flag("allow_short", rules.get("allow_short"))
@@ -89,7 +89,7 @@ def flag(name: str, value: Any) -> bool:
     raise TypeError(f"{name} must be True or False, not {value!r}")
 
 
-def _size(name: str, value: Any) -> int:
+def size(name: str, value: Any) -> int:
     with contextlib.suppress(TypeError):
         if not isinstance(value, bool | np.bool_):
             if operator.index(value) < 0:

@@ -1,9 +1,9 @@
 """The library's calls on each asset of a market."""
 
 from collections.abc import Iterable
-from ctypes import byref, c_size_t
+from ctypes import byref, c_double, c_size_t
 from itertools import cycle, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,15 @@ from . import _library as c
 from ._arrays import EXACT, Array
 from ._faults import refusal
 from ._market import Market
+
+
+class Span(NamedTuple):
+    """Some bars of an asset, by their place in the line, and which of the rules they have."""
+
+    asset: int
+    start: int
+    end: int
+    rules: int
 
 
 def profits(market: Market) -> list[Any]:
@@ -78,6 +87,23 @@ def grades(market: Market, held: Array) -> Array:
     return lost
 
 
+def frontier(market: Market, span: Span, profits: Array) -> Array:
+    _call_on(market, span, "frontier", c.pointer(profits), c_size_t(len(profits)))
+    return profits
+
+
+def ceiling(market: Market, span: Span) -> float:
+    total = c_double()
+    _call_on(market, span, "bid_ask", byref(total))
+    return total.value
+
+
+def count_trades(market: Market, span: Span) -> int:
+    count = c_size_t()
+    _call_on(market, span, "trades_bid_ask", None, c_size_t(0), byref(count))
+    return count.value
+
+
 def settled_bars(market: Market) -> Array:
     """For each asset, the bars whose positions no later price can change."""
     states, progress = (c.CStream * len(market.layout))(), (c.CProgress * len(market.layout))()
@@ -118,3 +144,11 @@ def _call(market: Market, name: str, *arguments: Iterable[object], caller: str =
     statuses = list(map(c.function(name), *arguments))
     if status := next(filter(None, statuses), 0):
         raise refusal(market, status, statuses.index(status) % len(market.layout), caller)
+
+
+def _call_on(market: Market, span: Span, name: str, *outputs: object) -> None:
+    """Calls the library on doubles. A short buffer is the answer to asking for a count."""
+    quotes = [c.pointer(line[span.start : span.end]) for line in (market.bid, market.ask)]
+    bars, rules = c_size_t(span.end - span.start), byref(market.rules_of(span.rules))
+    if (status := c.function(name)(*quotes, bars, rules, *outputs)) not in (0, c.SHORT_BUFFER):
+        raise refusal(market, status, span.asset)

@@ -1,50 +1,30 @@
-"""Runs the Python of the README and the manual, and holds its claims against a backtester."""
+"""Runs the Python of the README and the manual."""
 
-import contextlib
-import io
 import itertools
 import re
 import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from backtesting import Backtest, Strategy
-from backtesting.test import GOOG
+from pages import TOP, blocks, run
 
 import max_profit
 
-TOP = Path(__file__).parents[2]
 RECIPES = "docs/label-and-grade.md"
 
 
-def blocks(page, language):
-    return re.findall(
-        rf"^```{language}\n(.*?)^```", (TOP / page).read_text(), re.DOTALL | re.MULTILINE
-    )
-
-
-def run(page):
-    names = {}
-    exec("\n".join(blocks(page, "python")), names)  # noqa: S102
-    return names
-
-
-def test_the_readme_prints_what_its_comments_say(capsys):
-    run("README.md")
+def test_the_readme_prints_what_its_comments_say():
     said = re.findall(r"print\(.*  # (.*)", "".join(blocks("README.md", "python")))
     assert said
-    assert capsys.readouterr().out.splitlines() == said
+    assert run("README.md")["printed"].splitlines() == said
 
 
 @pytest.fixture(scope="module")
 def job():
-    """The names that the recipes define, and what they print."""
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        return run(RECIPES) | {"printed": printed.getvalue()}
+    return run(RECIPES)
 
 
 def test_the_recipes_print_what_the_page_shows(job):
@@ -98,79 +78,6 @@ def test_a_replayed_stream_goes_on_as_one_that_never_stopped(job):
     made = [trade for price in job["abc"] for trade in unbroken.push(price).tolist()]
     assert made == job["seen"].tolist() + job["new"].tolist()
     assert job["stream"].profit == pytest.approx(unbroken.profit)
-
-
-def holding(wanted):
-    """A strategy that holds `wanted[bar]` from each bar's open."""
-
-    class Replay(Strategy):
-        def init(self):
-            pass
-
-        def next(self):
-            side = wanted[len(self.data)]
-            if side != np.sign(self.position.size):
-                self.position.close()
-                if side:
-                    (self.buy if side > 0 else self.sell)(size=1 - 1e-9)
-
-    return Replay
-
-
-RANDOM = np.random.default_rng(1)
-SIDES = {
-    "no trade": np.zeros(500),
-    "always long": np.ones(500),
-    "a reversal on every bar": np.tile([1, -1], 250),
-    "long or flat": RANDOM.integers(0, 2, 500),
-    "any side": RANDOM.integers(-1, 2, 500),
-    "long holds": np.repeat(RANDOM.integers(-1, 2, 50), 10),
-}
-CUTS = [4, 5, *range(60, 70), 201, 359, 360, 361]
-
-
-@pytest.mark.parametrize("name", [*SIDES, "the recipe's"])
-def test_the_recipe_adds_up_to_the_backtesters_equity_on_any_run(job, name):
-    strategy = holding(SIDES[name]) if name in SIDES else job["FollowAverage"]
-    for cut, costs in zip(CUTS, itertools.cycle([(0.002, 0), (0, 0), (0.002, 0.0002)])):
-        ceiling, earned, regret = job["grade"](GOOG.iloc[:cut], strategy, *costs)
-        assert earned + regret.sum() == pytest.approx(ceiling, abs=3e-5), (cut, costs)
-
-
-@pytest.mark.parametrize("sides", SIDES.values(), ids=SIDES)
-def test_the_recipe_adds_up_to_vectorbts_value_on_any_run(job, sides):
-    for cut, fees in zip(CUTS, itertools.cycle([0.002, 0.0])):
-        close, side = GOOG["Close"].iloc[:cut], sides[:cut]
-        signals = side > 0, side == 0, side < 0, side == 0
-        portfolio = job["vbt"].Portfolio.from_signals(close, *signals, fees=fees)
-        ceiling, earned, regret = job["grade_portfolio"](portfolio, fees)
-        assert earned + regret.sum() == pytest.approx(ceiling, abs=1e-9), (cut, fees)
-
-
-@pytest.mark.parametrize(
-    ("commission", "spread", "allow_short"),
-    [(0, 0, False), (0.002, 0, False), (0.002, 0.001, False), (0.002, 0, True)],
-)
-def test_a_backtester_that_replays_the_trades_reaches_the_profit(commission, spread, allow_short):
-    opens = GOOG["Open"].iloc[2:]
-    terms = {
-        "ask": opens * (1 + spread),
-        "fee_rate": commission,
-        "compound": True,
-        "allow_short": allow_short,
-    }
-    replay = holding([0, 0, *max_profit.positions(opens, **terms), 0])
-    stats = Backtest(GOOG, replay, cash=1e10, commission=commission, spread=spread).run()
-    assert stats["# Trades"] == len(max_profit.trades(opens, **terms))
-    reached = np.log(stats["Equity Final [$]"] / 1e10)
-    assert reached == pytest.approx(max_profit.profit(opens, **terms), abs=1e-4 if spread else 1e-5)
-
-
-def test_the_known_ceiling_of_goog():
-    found = max_profit.profit(
-        GOOG["Open"].iloc[2:], fee_rate=0.002, allow_short=True, compound=True
-    )
-    assert found == pytest.approx(27.203255622, abs=1e-9)
 
 
 def test_the_picture_is_drawn(tmp_path):

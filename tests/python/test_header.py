@@ -74,6 +74,7 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
         ):
             call(prices, ask=ask)
         max_profit.regret(prices, [1, 0], ask=ask)
+        max_profit.summary(prices, [1, 0], ask=ask)
         max_profit.Stream().push(prices, ask=ask)
     max_profit.Stream().push(1.0)
     max_profit.labels(np.ones((2, 2)), settled=True)

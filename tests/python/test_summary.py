@@ -1,0 +1,151 @@
+"""The frontier, and a strategy's summary."""
+
+import math
+import random
+
+import numpy as np
+import oracle
+import pandas as pd
+import polars as pl
+import pytest
+from pandas.testing import assert_frame_equal, assert_series_equal
+
+from max_profit import MaxProfitError, _solve, frontier, positions, profit, regret, summary
+
+NAN = math.nan
+NAMES = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]
+PRICES = [7, 1, 5, 3, 6, 4]
+DAYS = pd.date_range("2026-01-05", periods=6, name="day")
+WIDE = pd.DataFrame({"B": PRICES, "A": [1, 2, 3, 4, 5, 9]}, DAYS).rename_axis(columns="symbol")
+ALL_IN = {"compound": True, "allow_short": True}
+
+
+@pytest.mark.parametrize(
+    ("prices", "held", "rules", "expected"),
+    [
+        (PRICES, [0, 0, 0, 1, 0, 0], {"fee": 1}, [1, 2, 5, 4, 0.5]),
+        (PRICES, [NAN, NAN, 0, 1, 0, 0], {"fee": 1}, [1, 2, 2, 2, 1]),
+        ([10, 12, 11, 15], [0.5, 0, 1, 0], {}, [1.5, 5, 6, 5.5, 10 / 11]),
+        (PRICES, [-1, 1, 1, 1, 1, 1], {"allow_short": True}, [2, 9, 17, 11, 9 / 11]),
+        (PRICES, [0] * 6, {}, [0, 0, 7, 0, NAN]),
+        (PRICES, [0, 0, 0, 0, 0, 1], {}, [0, 0, 7, 0, NAN]),
+        (PRICES, [NAN] * 6, {}, [0, 0, 0, 0, NAN]),
+        ([3, 2], [1, 0], {}, [1, -1, 0, 0, NAN]),
+        ([], [], {}, [0, 0, 0, 0, NAN]),
+        ([1, 3, 3], [-1, -1, 0], ALL_IN, [1, -math.inf, math.log(3), math.log(3), -math.inf]),
+    ],
+)
+def test_worked_summaries(prices, held, rules, expected):
+    found = summary(prices, held, **rules)
+    assert found == pytest.approx(dict(zip(NAMES, expected, strict=True)), nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_both_are_the_oracles(seed):
+    draw = random.Random(seed)
+    bid = [draw.randrange(1, 30) for _ in range(12)]
+    ask = [price + draw.randrange(3) for price in bid]
+    rules = {"fee": draw.choice([0, 1, 4]), "allow_short": seed % 2 == 1}
+    best = [oracle.best(bid, ask, max_trades=k, **rules) for k in range(14)]
+    assert frontier(bid, ask=ask, max_trades=13, **rules).tolist() == best
+    assert frontier(bid, ask=ask, **rules).tolist() == best[: best.index(best[-1]) + 1]
+
+    # Half a unit is the mean of two strategies that each hold a whole one.
+    warm, sizes = draw.randrange(4), [-1, -0.5, 0, 0.5, 1][0 if seed % 2 else 2 :]
+    held = [draw.choice(sizes) for _ in range(11 - warm)] + [0]
+    layers = [[int(np.sign(size)) * (abs(size) > level) for size in held] for level in (0, 0.5)]
+    bars = bid[warm:], ask[warm:]
+    earned = sum(oracle.earned(layer, *bars, fee=rules["fee"]) for layer in layers) / 2
+    moves = [pair for layer in layers for pair in zip([0, *layer], layer, strict=False)]
+    trades = sum(after not in (0, before) for before, after in moves) / 2
+    near = [oracle.best(*bars, max_trades=k(trades), **rules) for k in (math.floor, math.ceil)]
+    found = summary(bid, [None] * warm + held, ask=ask, **rules)
+    assert list(found.values())[:4] == [trades, earned, oracle.best(*bars, **rules), sum(near) / 2]
+
+
+def test_the_best_plan_captures_everything_when_compounding_with_shorts():
+    prices = 100 * np.exp(np.random.default_rng(1).normal(0, 0.02, 500).cumsum())
+    rules = {"fee_rate": 0.001, **ALL_IN}
+    found = summary(prices, positions(prices, **rules), **rules)
+    assert found["capture"] == 1
+    assert found["fair_ceiling"] == profit(prices, **rules) == frontier(prices, **rules)[-1]
+    assert found["trades"] == len(frontier(prices, **rules)) - 1
+    assert np.exp(frontier([100, 50, 50, 25], **ALL_IN)) == pytest.approx([1, 1.75, 2.25])
+
+
+def test_the_shapes_of_a_frontier():
+    trades = pd.RangeIndex(3, name="trades")
+    expected = pd.DataFrame({"B": [0.0, 5, 7], "A": [0.0, 8, 8]}, trades)
+    expected = expected.rename_axis(columns="symbol")
+    assert_frame_equal(frontier(WIDE), expected)
+    assert_series_equal(frontier(WIDE["B"]), expected["B"])
+    assert_frame_equal(frontier(WIDE.stack(), by="symbol"), expected[["A", "B"]])
+    assert frontier(WIDE.to_numpy()).tolist() == expected.to_numpy().tolist()
+    by_key = frontier(pl.Series(WIDE.to_numpy().ravel()), by=["B", "A"] * 6, fee={"A": 1, "B": 0})
+    assert {key: own.tolist() for key, own in by_key.items()} == {"B": [0, 5, 7], "A": [0, 7, 7]}
+    assert frontier(PRICES, max_trades=0).tolist() == frontier([]).tolist() == [0]
+    assert frontier([], by=[]) == {}
+
+
+def test_the_shapes_of_a_summary():
+    held = pd.DataFrame({"B": [0, 0, 0, 1, 0, 0], "A": [NAN, 1, 1, 0, 0, 0]}, DAYS)
+    rows = [[1, 3, 7, 5, 0.6], [1, 2, 7, 7, 2 / 7]]
+    expected = pd.DataFrame(rows, WIDE.columns, NAMES, float)
+    assert_frame_equal(summary(WIDE, held), expected)
+    assert_series_equal(summary(WIDE["B"], held["B"]), expected.loc["B"])
+    arrays = summary(WIDE.to_numpy(), held.to_numpy())
+    assert {name: own.tolist() for name, own in arrays.items()} == expected.to_dict("list")
+    long, line = WIDE.stack(), held.to_numpy().ravel()
+    assert_frame_equal(summary(long, line, by="symbol"), expected.sort_index())
+    assert summary(long.tolist(), line, by=["B", "A"] * 6) == expected.to_dict("index")
+
+    sweep = pd.DataFrame({"some": line, "none": 0}, long.index)
+    both = summary(long, sweep, by="symbol")
+    assert both.index.tolist() == [("A", "some"), ("A", "none"), ("B", "some"), ("B", "none")]
+    assert_frame_equal(both.xs("some", level=1), expected.sort_index())
+    by_key = summary(long.tolist(), sweep.to_numpy(), by=["B", "A"] * 6)
+    assert by_key["A"]["earned"].tolist() == [2, 0]
+
+
+def test_a_sweep_is_its_columns_and_shares_their_frontiers(monkeypatch):
+    sweep = pd.DataFrame(np.random.default_rng(2).integers(0, 2, (6, 9)), DAYS, dtype=float)
+    sweep.iloc[:2, 6:] = NAN
+    for fee in ([0, 1, 2] * 3, 1):
+        fees = np.broadcast_to(fee, 9)
+        alone = [summary(WIDE["B"], sweep[at], fee=fees[at]).tolist() for at in sweep]
+        assert_frame_equal(summary(WIDE["B"], sweep, fee=fee), pd.DataFrame(alone, None, NAMES))
+    real, starts = _solve.frontier, []
+    monkeypatch.setattr(_solve, "frontier", lambda *a: starts.append(a[1].start) or real(*a))
+    summary(WIDE["B"], sweep)
+    assert starts == [0, 2]
+
+
+def test_regret_counts_the_warm_up_and_a_summary_does_not():
+    held = [NAN, NAN, 0, 1, 0, 0]
+    assert regret(PRICES, held).sum() == 4
+    assert summary(PRICES, held)["ceiling"] == summary(PRICES, held)["earned"] == 3
+
+
+def test_too_much_work_is_refused_at_once():
+    zigzag = np.tile([1.0, 1.01], 60_000)
+    advice = "120,000 bars times 119,999 trades .* longer bars, fewer trades or a shorter period"
+    with pytest.raises(ValueError, match=advice):
+        frontier(zigzag, **ALL_IN)
+    with pytest.raises(ValueError, match=advice):
+        summary(zigzag, np.tile([1, -1], 60_000), **ALL_IN)
+    assert len(frontier(zigzag, allow_short=True)) == 120_000
+    assert len(frontier(zigzag, max_trades=3, **ALL_IN)) == 4
+    assert frontier(np.arange(1.0, 120_001), max_trades=10**6, **ALL_IN)[-1] > 11
+
+
+def test_faults_are_named():
+    with pytest.raises(MaxProfitError, match="no gap"):
+        frontier(PRICES, min_gap=2)
+    with pytest.raises(MaxProfitError, match="no trade limit"):
+        summary(PRICES, [0] * 6, max_trades=2)
+    with pytest.raises(MaxProfitError, match=r"column 'A', bar 2 .* infinite"):
+        frontier(WIDE.assign(A=[1, 2, np.inf, 4, 5, 6]))
+    with pytest.raises(ValueError, match="max_trades must be 0 or more"):
+        frontier(PRICES, max_trades=-1)
+    with pytest.raises(ValueError, match="bar 2: the position is missing"):
+        summary(PRICES, [0, 1, NAN, 1, 0, 0])
