@@ -176,6 +176,25 @@ double gap_loop(const double *prices, size_t len, double rate, size_t gap, int8_
     return cash;
 }
 
+/* The mirror of that: an exit is followed by the rest of its hold. */
+double hold_loop(const double *prices, size_t len, double rate, size_t hold, double *restrict ring, int8_t *restrict labels) {
+    double cash = 0, held = -INFINITY;
+    for (size_t slot = 0; slot < hold; slot++) ring[slot] = held;
+    for (size_t i = 0, slot = 0; i < len; i++, slot = slot + 1 < hold ? slot + 1 : 0) {
+        double sold = ring[slot] + prices[i] * (1 - rate), bought = cash - prices[i] * (1 + rate);
+        labels[i] = (int8_t)(isgreater(sold, cash) | isgreater(bought, held) << 1);
+        cash = MAX(cash, sold);
+        ring[slot] = held = MAX(held, bought);
+    }
+    for (size_t i = len, holding = 0, free_from = len; i-- > 0;) {
+        size_t moves = (size_t)labels[i] >> holding & (i <= free_from);
+        labels[i] = (int8_t)holding;
+        free_from = moves & ~holding ? i - hold : free_from;
+        holding ^= moves;
+    }
+    return cash;
+}
+
 double cash_held_gap_f64(const double *prices, size_t len, double rate, size_t gap) {
     double cash = 0, held = -INFINITY, ring[4] = {0};
     for (size_t i = 0; i < len; i++) {

@@ -28,6 +28,8 @@ double label_loop_bid_ask(const double *bid, const double *ask, size_t len, doub
 /* For long trades, with a gap of 1 to 4. */
 double gap_loop(const double *prices, size_t len, double rate, size_t gap, int8_t *labels);
 double cash_held_gap_f64(const double *prices, size_t len, double rate, size_t gap);
+/* For long trades. `ring` has `hold` slots. */
+double hold_loop(const double *prices, size_t len, double rate, size_t hold, double *ring, int8_t *labels);
 /* For long trades. */
 void regret_loop(const double *prices, size_t len, double rate, double *regrets);
 void grade_loop(const double *prices, size_t len, double rate, const double *positions, double *regret);

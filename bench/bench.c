@@ -12,7 +12,8 @@
 #define ANY MAX_PROFIT_UNLIMITED
 #define SHORTS MAX_PROFIT_ALLOW_SHORT
 #define COMPOUND MAX_PROFIT_COMPOUND
-#define RULES(limit, gap, fee, rate, flags) {sizeof(max_profit_rules), limit, gap, fee, rate, flags}
+#define RULES(limit, gap, fee, rate, flags) {sizeof(max_profit_rules), limit, gap, fee, rate, flags, 0}
+#define HOLDING(hold, rate) {sizeof(max_profit_rules), ANY, 0, 0, rate, 0, hold}
 
 /* An O(nk) table takes the same time for each price, so it is timed on this many cells. */
 enum { MILLION = 1000000, TABLE_CELLS = 100 * MILLION };
@@ -48,10 +49,12 @@ static void measure(const row *r, series prices, int with_times) {
         must_agree(calls[0].answer, fmin(fmax(calls[0].answer, answer_of(&longs)), answer_of(&any)));
         return;
     }
-    /* These loops know no flags and no limit, so there the answer is held against the profit call. */
+    /* Where a baseline does less than the call, the answer is held against another that does the same. */
     call ours = with_rules(r->library, baseline->prices, r->rules);
     if ((r->baseline == &LABEL_LOOP || r->baseline == &GRADE_LOOP) && (r->rules.flags || r->rules.max_trades != ANY))
         *baseline = with_rules(&PROFIT_F64, prices, r->rules);
+    if (r->baseline == &LABELS_GAP_3) *baseline = with_rules(&HOLD_LOOP, prices, r->rules);
+    if (r->library == &SETTLED_AT) *baseline = with_rules(&SETTLED_BY_STREAM, prices, r->rules);
     must_agree(answer_of(&ours), answer_of(baseline));
 }
 
@@ -60,6 +63,7 @@ static void print_call(const row *r) {
     if (r->rules.flags & COMPOUND) fputs(", compounding", stdout);
     if (r->rules.flags & SHORTS) fputs(", shorts", stdout);
     if (r->rules.min_gap) printf(", gap %zu", r->rules.min_gap);
+    if (r->rules.min_hold) printf(", hold %zu", r->rules.min_hold);
     if (r->rules.fee > 0) printf(", fee %g", r->rules.fee);
     if (r->rules.fee_rate > 0) printf(", rate %g", r->rules.fee_rate);
     if (r->rules.max_trades != ANY) printf(", limit %zu", r->rules.max_trades);
@@ -86,6 +90,11 @@ static void labels_table(void) {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
+        {&LABELS, &HOLD_LOOP, HOLDING(5, 1e-4)},
+        {&LABELS, &HOLD_LOOP, HOLDING(10000, 1e-4)},
+        {&LABELS, &LABELS_GAP_3, HOLDING(5, 1e-4)},
+        {&LABELS, &LABELS_GAP_3, HOLDING(10000, 1e-4)},
+        {&SETTLED_AT, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_252, &LABEL_LOOP_252, RULES(ANY, 0, 0, 1e-4, 0)},
         {&LABELS_64, &LABEL_LOOP_64, RULES(ANY, 0, 0, 1e-4, 0)},

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { YEAR = 252, QUARTER = 64, MAX_LIMIT = 10000, MAX_GAP = 3 };
+enum { YEAR = 252, QUARTER = 64, MAX_LIMIT = 10000, MAX_GAP = 3, MAX_HOLD = 10000 };
 
 static size_t at_most(size_t len, size_t most) { return len < most ? len : most; }
 
@@ -49,6 +49,12 @@ static double bid_ask_labels(const call *c) { return of_labels(c, c->prices.asks
 static double regrets_of_flat(const call *c) {
     double total = 0;
     for (size_t i = 0; i < c->prices.len; i++) total += c->prices.regrets[9 * i + 4];
+    return total;
+}
+
+static double total_wait(const call *c) {
+    double total = 0;
+    for (size_t i = 0; i < c->prices.len; i++) total += (double)(c->prices.bars[i] - i);
     return total;
 }
 
@@ -114,6 +120,34 @@ static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->pric
 static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, YEAR); }
 static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.doubles, QUARTER); }
 
+static double labels_gap_3(const call *c) {
+    call with_a_gap = *c;
+    with_a_gap.rules.min_hold = 0;
+    with_a_gap.rules.min_gap = 3;
+    return labels(&with_a_gap);
+}
+
+static double settled_at(const call *c) {
+    const series *s = &c->prices;
+    must_succeed(max_profit_settled_at(s->doubles, s->doubles, s->len, &c->rules, s->bars));
+    return 0;
+}
+
+static double settled_by_stream(const call *c) {
+    const series *s = &c->prices;
+    max_profit_stream stream;
+    max_profit_progress progress;
+    size_t label = 0;
+    must_succeed(max_profit_stream_init(&stream, &c->rules));
+    for (size_t bar = 0; bar < s->len; bar++) {
+        must_succeed(max_profit_stream_push(&stream, s->doubles + bar, s->doubles + bar, 1, NULL, 0, NULL));
+        must_succeed(max_profit_stream_progress(&stream, &progress));
+        while (label < progress.settled) s->bars[label++] = bar;
+    }
+    while (label < s->len) s->bars[label++] = s->len;
+    return 0;
+}
+
 static double regrets(const call *c) {
     const series *s = &c->prices;
     must_succeed(max_profit_regrets(s->doubles, s->doubles, s->len, &c->rules, s->regrets));
@@ -164,6 +198,9 @@ const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_pri
 const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
+const entrant LABELS_GAP_3 = {"`labels`, gap 3", labels_gap_3, NULL};
+const entrant SETTLED_AT = {"`settled_at`", settled_at, total_wait};
+const entrant SETTLED_BY_STREAM = {"a stream", settled_by_stream, total_wait};
 const entrant FRONTIER = {"`frontier`", frontier, NULL};
 const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
 const entrant STREAM_1 = {"`stream_push` of one price", stream_1, double_trades};
@@ -226,6 +263,11 @@ static double loop_labels_gap(const call *c) {
     return gap_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap, c->prices.labels);
 }
 
+static double loop_labels_hold(const call *c) {
+    static double ring[MAX_HOLD];
+    return hold_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_hold, ring, c->prices.labels);
+}
+
 static double loop_gap_f64(const call *c) {
     return cash_held_gap_f64(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap);
 }
@@ -269,5 +311,6 @@ const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_l
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
 const entrant LABEL_LOOP_64 = {"label loop", loop_labels_64, one_price_labels};
 const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_labels};
+const entrant HOLD_LOOP = {"label loop, with a ring", loop_labels_hold, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

@@ -45,7 +45,8 @@ series make_series(shape kind, size_t len) {
                    allocate(len * sizeof(double)),
                    allocate(9 * len * sizeof(double)),
                    allocate(len * sizeof(max_profit_trade)),
-                   allocate(len)};
+                   allocate(len),
+                   allocate(len * sizeof(size_t))};
     for (size_t i = 0; i < len; i++) {
         made.doubles[i] = made.ticks[i] / 100.0;
         made.asks[i] = (made.ticks[i] + 1 + i % 3) / 100.0;
@@ -65,6 +66,7 @@ void free_series(series *prices) {
     free(prices->regrets);
     free(prices->trades);
     free(prices->labels);
+    free(prices->bars);
 }
 
 static double now_ns(void) {

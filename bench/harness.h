@@ -14,6 +14,7 @@ typedef struct {
     double *doubles, *asks, *long_only, *long_short, *regrets;
     max_profit_trade *trades;
     int8_t *labels;
+    size_t *bars;
 } series;
 
 /* A call to be timed. `run` returns an answer that another call can be checked against.

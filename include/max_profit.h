@@ -58,7 +58,7 @@
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
-#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0 }
+#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0 }
 
 // What a call returns: 32 bits wide, and 0 for success. The numbers never change,
 // but later versions may add more. max_profit_status_message() describes any of them.
@@ -85,7 +85,8 @@ enum max_profit_status
   MAX_PROFIT_BAD_FEE_RATE = 7,
   // A u32 call got a fractional fee, a fee_rate or compounding.
   MAX_PROFIT_NEEDS_F64 = 8,
-  // Compounding came with a fee, or with shorts and a trade limit, a regret table or a stream.
+  // Compounding came with a fee; a trade limit with a min_hold; or compounding and shorts with
+  // a trade limit, a regret table, settled_at or a stream.
   MAX_PROFIT_CONFLICTING_RULES = 9,
   // A price is infinite.
   MAX_PROFIT_INFINITE_PRICE = 10,
@@ -103,7 +104,8 @@ enum max_profit_status
   MAX_PROFIT_INTERNAL_ERROR = 16,
   // A bid is above the ask of its own bar, as when the two arrays are swapped.
   MAX_PROFIT_CROSSED_QUOTE = 17,
-  // A grade, regrets or a stream got a trade limit, or a min_gap above 0.
+  // A grade, a frontier, regrets, settled_at or a stream got a trade limit, a min_gap above 0
+  // or a min_hold above 1.
   MAX_PROFIT_UNSUPPORTED_RULES = 18,
   // A stream was not initialised, as when it was zeroed instead.
   MAX_PROFIT_BAD_STREAM = 19,
@@ -120,11 +122,13 @@ typedef int32_t max_profit_status;
 
 // What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
 // you need; a zeroed struct is refused. The rules combine, with these exceptions:
-//  - Compounding takes no fee. With shorts it takes no trade limit, regret table or stream.
+//  - Compounding takes no fee. With shorts it takes no trade limit, regret table, settled_at
+//    or stream.
+//  - A min_hold takes no trade limit.
 //  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
-//  - Grades, regrets and streams take no trade limit and no min_gap.
+//  - Only profits, trades and labels take a trade limit, a min_gap or a min_hold.
 typedef struct max_profit_rules {
-  // sizeof(max_profit_rules), so that later versions can add fields.
+  // sizeof(max_profit_rules), so that versions can add fields. Earlier sizes stay valid.
   size_t struct_size;
   // The most round trips. 0 allows none, MAX_PROFIT_UNLIMITED any number.
   size_t max_trades;
@@ -137,6 +141,10 @@ typedef struct max_profit_rules {
   double fee_rate;
   // 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_COMPOUND, or both joined by |.
   uint64_t flags;
+  // The fewest bars from a trade's entry to its exit, missing bars included. 0 and 1 are no
+  // rule, and len or more allows no trade. Time stays O(len). It adds up to 32 bytes of working
+  // memory for each bar of the hold, counted up to len, to the figures of each call.
+  size_t min_hold;
 } max_profit_rules;
 
 // One round trip, at the prices of two bars. Bars count from 0.
@@ -272,6 +280,19 @@ max_profit_status max_profit_labels(const double *bid,
                                     const struct max_profit_rules *rules,
                                     int8_t *positions);
 
+// Sets `bars[i]`, for each of len labels, to the first bar whose price makes label i final: no
+// later price can change it. It is len if the label is not final yet. To train on the bars before
+// some cut without leaking, keep the labels whose value here is below the cut.
+//
+// A stream that has been given bars 0 to `bars[i]` has `settled` above i, and one bar sooner it had
+// not. So `bars[i] >= i`, and the values never fall. It takes the rules that a stream does, and
+// refuses the same prices. It takes O(len) time and never allocates.
+max_profit_status max_profit_settled_at(const double *bid,
+                                        const double *ask,
+                                        size_t len,
+                                        const struct max_profit_rules *rules,
+                                        size_t *bars);
+
 // Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
 // starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
 // where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
@@ -286,7 +307,8 @@ max_profit_status max_profit_labels(const double *bid,
 // Only compounding with shorts allocates: about 8 bytes a price on a random walk, and at most 50.
 // It takes O(len log len) at worst, and other rules O(len).
 //
-// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
+// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold and a bad
+// position.
 max_profit_status max_profit_grade(const double *bid,
                                    const double *ask,
                                    size_t len,
@@ -324,8 +346,8 @@ max_profit_status max_profit_frontier(const double *bid,
 // +infinity for a move that cannot be made, from or to a short when shorts are off, from or to a
 // position that could never be closed, and where it is too large for a double.
 //
-// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, and compounding with
-// shorts. It never allocates.
+// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold, and
+// compounding with shorts. It never allocates.
 max_profit_status max_profit_regrets(const double *bid,
                                      const double *ask,
                                      size_t len,

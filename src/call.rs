@@ -4,7 +4,7 @@ use crate::all_in::AllIn;
 use crate::arch::Backend;
 use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Additive, Regrets};
-use crate::engine::{labels, swings, trades};
+use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
 use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
@@ -12,6 +12,7 @@ use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_
 use crate::method::{Method, Shortcuts};
 use crate::rules::Rules;
 use crate::slot::Slot;
+use crate::spacing::Spacing;
 use crate::trade::{Sink, fill_positions};
 
 /// A market under valid rules. Its prices are checked when it is asked something.
@@ -38,8 +39,8 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             return Ok(profit);
         }
         C::check(market)?;
-        if let Method::Gap { gap, limit } = self.method {
-            let problem = Problem::new(*market, gap);
+        if let Method::Gap { spacing, limit } = self.method {
+            let problem = Problem::new(*market, spacing);
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
         let mut ledger = C::Ledger::default();
@@ -91,8 +92,8 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             Method::Unlimited => trades::all(market, emit),
             Method::OneTrade => emit(swings::largest(market).as_slice()),
             Method::Limited(limit) => swings::trades(market, limit, emit)?,
-            Method::Gap { gap, limit } => {
-                search::trades(&Problem::new(*market, gap), limit, emit)?;
+            Method::Gap { spacing, limit } => {
+                search::trades(&Problem::new(*market, spacing), limit, emit)?;
             }
         }
         Ok(())
@@ -201,6 +202,17 @@ impl<'a> OnDoubles<'a> {
         Ok(())
     }
 
+    pub fn settled_at(&self, bars: &mut [impl Slot<usize>]) -> Result<(), Error> {
+        self.rules.check_fixed_state()?;
+        self.check_length(bars.len())?;
+        with_costs!(self.rules, |costs| {
+            let call = self.with(costs)?;
+            call.check_prices()?;
+            settled::write(&call.market, bars);
+        });
+        Ok(())
+    }
+
     fn check_length(&self, len: usize) -> Result<(), Error> {
         (len == self.bid.len())
             .then_some(())
@@ -212,7 +224,7 @@ impl<'a> OnDoubles<'a> {
         let rules = self.rules;
         Ok(if rules.is_all_in() {
             let market = self.with(Compounding::new(rules))?.market;
-            Solver::AllIn(AllIn::new(market, rules.min_gap.min(market.len()))?)
+            Solver::AllIn(AllIn::new(market, Spacing::of(rules, market.len()))?)
         } else if rules.compound {
             Solver::Compounding(self.with(Compounding::new(rules))?)
         } else {

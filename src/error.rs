@@ -13,7 +13,8 @@ pub enum Error {
     BadFeeRate,
     /// `u32` prices came with a fractional `fee`, a `fee_rate` or compounding.
     NeedsF64,
-    /// Compounding came with a `fee`, or with shorts and a trade limit, a regret table or a stream.
+    /// Compounding came with a `fee`; a trade limit with a hold; or compounding and shorts with a
+    /// trade limit, a regret table, `settled_at` or a stream.
     ConflictingRules,
     /// A price is infinite.
     InfinitePrice,
@@ -29,7 +30,7 @@ pub enum Error {
     CrossedQuote,
     /// The bid, the ask, the positions or an output differ in length.
     UnequalLengths,
-    /// A grade, regrets or a stream came with a trade limit or a gap.
+    /// A grade, a frontier, regrets, `settled_at` or a stream came with a trade limit, gap or hold.
     UnsupportedRules,
     /// A position is NaN, outside -1 to 1, or a fraction when compounding.
     BadPosition,
@@ -44,7 +45,7 @@ impl Error {
                 c"u32 prices take a whole-number fee, no fee_rate and no compounding: use the f64 call"
             }
             Self::ConflictingRules => {
-                c"compounding takes no fixed fee: use fee_rate. With shorts it takes no trade limit, regret table or stream: leave max_trades unlimited, and grade positions or ask for the profit instead"
+                c"compounding takes no fixed fee: use fee_rate. With shorts it takes no trade limit, regret table, settled_at or stream: ask for a frontier, a grade or the profit instead. A min_hold takes no trade limit: leave max_trades unlimited"
             }
             Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
             Self::NonPositivePrice => {
@@ -61,8 +62,8 @@ impl Error {
                 c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
             }
             Self::UnequalLengths => c"the bid, the ask, the positions and the output need one item for each bar",
-            Self::UnsupportedRules => c"grades, regrets and streams take no trade limit and no gap: leave max_trades unlimited and min_gap 0",
-            Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or take their signs",
+            Self::UnsupportedRules => c"grades, frontiers, regrets, settled_at and streams take no trade limit, no gap and no hold: leave max_trades unlimited, and min_gap and min_hold 0",
+            Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or choose a threshold",
         }
     }
 }

@@ -25,7 +25,6 @@
 mod all_in;
 mod arch;
 mod call;
-mod delay;
 mod engine;
 mod error;
 mod ffi;
@@ -35,6 +34,7 @@ mod method;
 mod rules;
 mod shortcut;
 mod slot;
+mod spacing;
 mod stream;
 mod trade;
 
@@ -136,6 +136,27 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
     OnDoubles::new(Backend::best(), bid, ask, rules).labels(positions)
 }
 
+/// Sets `bars[i]` to the first bar whose price makes label `i` final, or to the number of bars if
+/// none does yet. A model that is trained before that bar must not see the label. It never allocates.
+///
+/// ```
+/// let (prices, mut bars) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0; 6]);
+/// max_profit::settled_at(&prices, &prices, &max_profit::Rules::new().fee(2.0), &mut bars)?;
+/// assert_eq!(bars, [1, 2, 4, 4, 6, 6]);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`labels`], or the rules are those that a [`Stream`] refuses. `bars` is then untouched.
+pub fn settled_at(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    bars: &mut [usize],
+) -> Result<(), Error> {
+    OnDoubles::new(Backend::best(), bid, ask, rules).settled_at(bars)
+}
+
 /// Sets `regret[i]` to what a strategy's move on bar `i` gave up against the best move from where
 /// it stood, with perfect play afterwards. They add up to the best profit less what it earned.
 ///
@@ -152,8 +173,8 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 /// ```
 ///
 /// # Errors
-/// As for [`labels`], or the rules have a trade limit or a gap, or a position is NaN, outside
-/// -1 to 1 or a fraction when compounding. `regret` is then untouched.
+/// As for [`labels`], or the rules have a trade limit, a gap or a hold, or a position is NaN,
+/// outside -1 to 1 or a fraction when compounding. `regret` is then untouched.
 pub fn grade(
     bid: &[f64],
     ask: &[f64],
@@ -197,7 +218,7 @@ pub fn frontier(bid: &[f64], ask: &[f64], rules: &Rules, profits: &mut [f64]) ->
 /// ```
 ///
 /// # Errors
-/// As for [`labels`], or the rules have a trade limit or a gap, or compound with shorts.
+/// As for [`labels`], or the rules are those that a [`Stream`] refuses.
 /// `table` is then untouched.
 pub fn regrets(
     bid: &[f64],

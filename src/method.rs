@@ -8,9 +8,10 @@
 //! | `Gap` | `gap/search` | `gap/search` | |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
-//! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, and a stream
-//! `engine/trades`. Within a file, the length of a series may still pick a loop. Compounding with
-//! shorts has none of these methods: `call::Solver` hands it to `all_in`.
+//! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, `settled_at`
+//! `engine/settled`, and a stream `engine/trades`. Within a file, the length of a series may still
+//! pick a loop. Compounding with shorts has none of these methods: `call::Solver` hands it to
+//! `all_in`.
 
 use crate::engine::lanes::FEW;
 use crate::engine::swings;
@@ -18,6 +19,7 @@ use crate::error::Error;
 use crate::market::{Compounding, Costs, Fees, Market, TickFee};
 use crate::rules::Rules;
 use crate::shortcut::{exits, one_trade, rises};
+use crate::spacing::Spacing;
 
 #[derive(Clone, Copy)]
 pub enum Method {
@@ -26,9 +28,9 @@ pub enum Method {
     OneTrade,
     Limited(usize),
     Unlimited,
-    /// The general sweep, and its search if there is a limit.
+    /// The general sweep for a gap or a hold, and its search if there is a limit.
     Gap {
-        gap: usize,
+        spacing: Spacing,
         limit: Option<usize>,
     },
 }
@@ -39,15 +41,18 @@ impl Method {
         // A long trade never gains by entering on the bar where the last one left.
         // So without shorts, a gap of 1 is no gap at all.
         let natural_gap = usize::from(!rules.allow_short);
-        let gap = rules.min_gap.min(len).max(natural_gap);
+        let mut spacing = Spacing::of(rules, len);
+        spacing.gap = spacing.gap.max(natural_gap);
+        let gap = spacing.gap;
         // There are `len - 1` steps between bars, and k trades need `k + (k - 1) * gap` of them.
         let room = (len + gap).saturating_sub(1) / (gap + 1);
         let limit = Some(rules.max_trades).filter(|&limit| limit < room);
         match (limit.unwrap_or(room), limit) {
             (0, _) => Self::NoTrade,
+            _ if spacing.holds() => Self::Gap { spacing, limit },
             // A single trade has no gap to keep.
             (1, _) => Self::OneTrade,
-            _ if gap > natural_gap => Self::Gap { gap, limit },
+            _ if gap > natural_gap => Self::Gap { spacing, limit },
             (_, Some(limit)) => Self::Limited(limit),
             (_, None) => Self::Unlimited,
         }

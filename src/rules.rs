@@ -9,6 +9,7 @@ use crate::error::Error;
 pub struct Rules {
     pub(crate) max_trades: usize,
     pub(crate) min_gap: usize,
+    pub(crate) min_hold: usize,
     pub(crate) fee: f64,
     pub(crate) fee_rate: f64,
     pub(crate) allow_short: bool,
@@ -27,6 +28,7 @@ impl Rules {
         Self {
             max_trades: usize::MAX,
             min_gap: 0,
+            min_hold: 0,
             fee: 0.0,
             fee_rate: 0.0,
             allow_short: false,
@@ -43,6 +45,12 @@ impl Rules {
     /// 0 allows a reversal on one bar, and 2 is a one-day cooldown.
     pub const fn min_gap(self, min_gap: usize) -> Self {
         Self { min_gap, ..self }
+    }
+
+    /// The fewest bars from a trade's entry to its exit, missing bars included. 0 and 1 are no
+    /// rule. With more there may be no trade limit.
+    pub const fn min_hold(self, min_hold: usize) -> Self {
+        Self { min_hold, ..self }
     }
 
     /// The cost of a round trip, in price units. A whole number for `u32` prices.
@@ -88,7 +96,7 @@ impl Rules {
         } else if !(0.0..1.0).contains(&self.fee_rate) {
             Err(Error::BadFeeRate)
         } else if self.compound && self.fee > 0.0
-            || self.is_all_in() && self.max_trades != usize::MAX
+            || (self.is_all_in() || self.min_hold > 1) && self.max_trades != usize::MAX
         {
             Err(Error::ConflictingRules)
         } else {
@@ -96,10 +104,10 @@ impl Rules {
         }
     }
 
-    /// Checks the rules for a call that takes no trade limit and no gap.
+    /// Checks the rules for a call that takes no trade limit, no gap and no hold.
     pub(crate) fn check_unbounded(&self) -> Result<(), Error> {
         self.max_trades(usize::MAX).check()?;
-        if self.max_trades != usize::MAX || self.min_gap > 0 {
+        if self.max_trades != usize::MAX || self.min_gap > 0 || self.min_hold > 1 {
             return Err(Error::UnsupportedRules);
         }
         Ok(())
@@ -107,7 +115,7 @@ impl Rules {
 
     /// Checks the rules for a call that knows a trader by the position alone.
     pub(crate) fn check_fixed_state(&self) -> Result<(), Error> {
-        self.check()?;
+        self.min_hold(0).check()?;
         if self.is_all_in() {
             return Err(Error::ConflictingRules);
         }

@@ -4,7 +4,7 @@
 //! those, with their prices, and the total of the trades that are final.
 
 use crate::arch::Backend;
-use crate::engine::{side::Side, trades};
+use crate::engine::{settled, side::Side, trades};
 use crate::error::Error;
 use crate::market::{Extent, Market, OfDoubles, with_costs};
 use crate::rules::Rules;
@@ -68,7 +68,7 @@ impl Stream {
     /// A stream with no bars yet.
     ///
     /// # Errors
-    /// The rules are invalid, have a trade limit or a gap, or compound with shorts.
+    /// The rules are invalid, have a trade limit, a gap or a hold, or compound with shorts.
     pub fn new(rules: &Rules) -> Result<Self, Error> {
         rules.check_fixed_state()?;
         Ok(Self {
@@ -211,21 +211,11 @@ impl Stream {
     }
 
     fn progress_with(&self, costs: impl OfDoubles) -> Progress {
-        // What is held from a side's last push on hangs on whether the next is an exit.
-        // It cannot be after an entry that no finite price beats, or before any entry.
-        let can_exit = |side: &Side<f64>| match side.is_short() {
-            true => costs.buy_one(f64::MIN) < side.cost,
-            false => costs.sell_one(f64::MAX) > side.cost,
-        };
-        let unsettled = self
-            .sides
-            .iter()
-            .filter(|side| side.open().is_some() || can_exit(side));
         Progress {
             // A push that would overflow it has been refused.
             profit: self.profit(costs).unwrap_or(f64::MAX),
             bars: self.bars,
-            settled: unsettled.fold(self.bars, |settled, side| settled.min(side.last)),
+            settled: settled::count(&self.sides, &costs, self.bars),
             open: self.open(),
         }
     }

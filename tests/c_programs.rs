@@ -249,6 +249,11 @@ fn programs_from_each_version() {
     }
 }
 
+#[test]
+fn nothing_is_read_past_the_rules_of_an_older_header() {
+    passes_silently(run(&compile("tests/c/old_rules.c"), &[], b""));
+}
+
 /// Never under a runner, which would take hours over 32 GiB of addresses.
 #[test]
 #[ignore = "takes a minute"]

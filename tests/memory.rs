@@ -232,6 +232,38 @@ fn a_frontier_fails_cleanly_and_keeps_to_its_bounds() {
 }
 
 #[test]
+fn a_hold_fails_cleanly_and_adds_32_bytes_for_each_of_its_bars() {
+    const LEN: usize = 300;
+    let (mut random, mut failures) = (Random(54), 0);
+    for case in 0..300 {
+        let (spec, prices, bytes) = match case % 4 {
+            0 => (random.all_in_spec(LEN), decline(LEN, 1.0), 40 * LEN),
+            1 => (random.all_in_spec(LEN), decline(LEN, 1e200), 68 * LEN),
+            _ => (random.double_spec(LEN), random.doubles(LEN, true), 17 * LEN),
+        };
+        let spec = random.holding(spec, LEN);
+        let (rules, ticks) = (&spec.into(), random.ticks(LEN));
+        let on_ticks = &Spec {
+            hold: spec.hold,
+            gap: spec.gap,
+            ..FREE
+        }
+        .into();
+        let calls: [&mut dyn FnMut() -> Result<(), i32>; 4] = [
+            &mut || prices.profit(rules).map(drop),
+            &mut || prices.trades(rules, &mut [UNTOUCHED; LEN]).map(drop),
+            &mut || c_api::labels(&prices, rules, &mut [0; LEN]),
+            &mut || ticks.trades(on_ticks, &mut [UNTOUCHED; LEN]).map(drop),
+        ];
+        for call in calls {
+            failures += fail_each(NO_MEMORY, &mut *call);
+            assert!(watch(None, call).1.peak as usize <= bytes + 32 * spec.hold.min(LEN));
+        }
+    }
+    assert!(failures > 2_000, "only {failures} allocations were failed");
+}
+
+#[test]
 fn with_no_limit_a_profit_needs_only_the_gaps_window() {
     let mut random = Random(15);
     let (ticks, doubles) = (random.ticks(10_000), random.doubles(10_000, true));
@@ -275,15 +307,17 @@ fn with_no_limit_and_no_gap_trades_need_nothing_and_labels_a_bit_a_side() {
 }
 
 #[test]
-fn grades_regrets_and_streams_never_allocate() {
+fn grades_regrets_settled_at_and_streams_never_allocate() {
     let mut random = Random(30);
     let (mut table, mut slots) = (vec![[[0.0; 3]; 3]; 20_000], vec![UNTOUCHED; 20_000]);
     for len in [1, 30, 300, 20_000].repeat(10) {
         let (quotes, spec) = (random.any_quotes(len), random.double_spec(9).unbounded());
         let (positions, mut regret) = (random.positions(len), vec![0.0; len]);
+        let mut bars = vec![0; len];
         let calls = || {
             c_api::grade(&quotes, &spec.into(), &positions, &mut regret).unwrap();
             c_api::regrets(&quotes, &spec.into(), &mut table).unwrap();
+            c_api::settled_at(&quotes, &spec.into(), &mut bars).unwrap();
             let mut stream = CStream::new(&spec.into()).unwrap();
             stream.push(&quotes, &mut slots).unwrap();
             let mut safe = max_profit::Stream::new(&spec.rules()).unwrap();

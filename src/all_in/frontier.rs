@@ -29,10 +29,7 @@ impl AllIn<'_> {
         }
         if done < profits.len() {
             let mut vast = reserved(doubles.len())?;
-            vast.extend(doubles.into_iter().map(|after| After::<Vast> {
-                sale: after.sale.into(),
-                cover: after.cover.into(),
-            }));
+            vast.extend(doubles.into_iter().map(|after| after.map(Vast::from)));
             for profit in &mut profits[done..] {
                 *profit = next_layer(self, &mut vast)?;
             }

@@ -16,9 +16,10 @@
 //! ```
 //!
 //! `step` is one bar of that loop, and `covers` finds the best cover in constant time on average.
-//! `sweep` runs it, and `replay` turns its moves into a plan. With no gap, `gapless` needs that for
-//! only a few stretches. `grade` holds a strategy's own moves against it, and `frontier` runs it
-//! once for each trade.
+//! `sweep` runs it, and `replay` turns its moves into a plan. Under a hold, the exits run that
+//! many bars behind the entries. With no gap and no hold, `gapless` needs a sweep for only a few
+//! stretches. `grade` holds a strategy's own moves against the loop, and `frontier` runs it once
+//! for each trade.
 
 mod covers;
 mod frontier;
@@ -32,6 +33,7 @@ mod sweep;
 use crate::error::{Error, filled};
 use crate::market::{Compounding, Costs, Extent, MARGIN, Market};
 use crate::slot::Slot;
+use crate::spacing::Spacing;
 use crate::trade::Sink;
 use number::Vast;
 
@@ -42,28 +44,27 @@ const TRADE_MARGIN: f64 = 4.0 * MARGIN;
 /// With prices from the inverse of this up to this, all that the loop forms fits a double.
 const ORDINARY: f64 = 1e30;
 
-/// A market whose prices have been checked, and its gap.
+/// A market whose prices have been checked, and its gap and hold.
 #[derive(Clone, Copy)]
 pub struct AllIn<'a> {
     market: Market<'a, Compounding>,
     extent: Extent<f64>,
-    /// At most the number of bars.
-    gap: usize,
+    spacing: Spacing,
 }
 
 impl<'a> AllIn<'a> {
-    pub fn new(market: Market<'a, Compounding>, gap: usize) -> Result<Self, Error> {
+    pub fn new(market: Market<'a, Compounding>, spacing: Spacing) -> Result<Self, Error> {
         let extent = Compounding::check(&market)?;
         Ok(Self {
             market,
             extent,
-            gap,
+            spacing,
         })
     }
 
     pub fn profit(&self) -> Result<f64, Error> {
-        match self.gap {
-            0 => gapless::profit(self),
+        match self.spacing {
+            Spacing { gap: 0, hold: 1 } => gapless::profit(self),
             _ => self.sweep::<true>(&mut []),
         }
     }
@@ -83,8 +84,8 @@ impl<'a> AllIn<'a> {
     /// What is held after each bar. Memory may run out midway, so it is not yet the caller's.
     fn plan(&self) -> Result<Vec<i8>, Error> {
         let mut positions = filled(0, self.market.len())?;
-        match self.gap {
-            0 => gapless::plan(self, &mut positions)?,
+        match self.spacing {
+            Spacing { gap: 0, hold: 1 } => gapless::plan(self, &mut positions)?,
             _ => _ = self.sweep::<true>(&mut positions)?,
         }
         Ok(positions)
@@ -92,12 +93,13 @@ impl<'a> AllIn<'a> {
 
     /// Returns the profit, and writes any `positions`, which start as zeros.
     fn sweep<const LONGS: bool>(&self, positions: &mut [i8]) -> Result<f64, Error> {
-        let profit = if self.is_ordinary() {
-            sweep::run::<f64, LONGS>(self, positions)
-        } else {
-            sweep::run::<Vast, true>(self, positions)
+        let profit = match (self.is_ordinary(), self.spacing.holds()) {
+            (true, false) => sweep::run::<f64, LONGS, false>(self, positions),
+            (true, true) => sweep::run::<f64, true, true>(self, positions),
+            (false, false) => sweep::run::<Vast, true, false>(self, positions),
+            (false, true) => sweep::run::<Vast, true, true>(self, positions),
         }?;
-        replay::into_positions(positions, self.gap);
+        replay::into_positions(positions, self.spacing);
         Ok(profit)
     }
 

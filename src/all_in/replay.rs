@@ -14,6 +14,7 @@
 //!
 //! The short sold on bar 2 comes after one `LAST_FOR_COVER`, so it exits on the second `COVER`.
 
+use crate::spacing::Spacing;
 use crate::trade::{Sink, Trade};
 
 /// A long beats staying flat, and a short beats both.
@@ -27,7 +28,7 @@ const ENTER: i8 = ENTER_LONG | ENTER_SHORT;
 
 /// Replaces the moves of each bar with what is held after it.
 #[inline(never)]
-pub fn into_positions(moves: &mut [i8], gap: usize) {
+pub fn into_positions(moves: &mut [i8], Spacing { gap, hold }: Spacing) {
     // The position, the moves that end it, and the first bar on which they may.
     let (mut held, mut awaited, mut free_from) = (0, ENTER, 0);
     // The two kinds of mark so far, and how many covers the open short lets pass.
@@ -44,8 +45,8 @@ pub fn into_positions(moves: &mut [i8], gap: usize) {
             };
             (held, awaited, free_from) = match best & allowed {
                 0 => (0, ENTER, bar + gap),
-                ENTER_LONG => (1, EXIT_LONG, bar),
-                _ => (-1, COVER, bar),
+                ENTER_LONG => (1, EXIT_LONG, bar + hold),
+                _ => (-1, COVER, bar + hold),
             };
             passed = lasts;
         }

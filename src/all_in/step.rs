@@ -65,6 +65,14 @@ impl<N: Number> After<N> {
             cover: multiple,
         }
     }
+
+    #[inline(always)]
+    pub fn map<M>(self, change: impl Fn(N) -> M) -> After<M> {
+        After {
+            sale: change(self.sale),
+            cover: change(self.cover),
+        }
+    }
 }
 
 impl<N: Number, Tag> Entries<N, Tag> {

@@ -5,17 +5,24 @@ use super::covers::Keep;
 use super::number::Number;
 use super::replay::{COVER, ENTER_LONG, ENTER_SHORT, EXIT_LONG, LAST_FOR_COVER};
 use super::step::{self, After, Ahead, DOUBLINGS};
-use crate::delay::Delay;
 use crate::error::Error;
+use crate::spacing::Delay;
 use std::f64::consts::LN_2;
 use std::mem::replace;
 
 /// Returns the profit. `moves` is empty, or has a zero for each bar.
 /// `LONGS` may be off where none gains and there is no gap.
 #[inline(never)]
-pub fn run<N: Number, const LONGS: bool>(all: &AllIn, moves: &mut [i8]) -> Result<f64, Error> {
+pub fn run<N: Number, const LONGS: bool, const HOLDS: bool>(
+    all: &AllIn,
+    moves: &mut [i8],
+) -> Result<f64, Error> {
     let mut ahead = Ahead::<N, usize>::new(all, Keep::ForBestPlans);
-    let mut gap = Delay::new(all.gap, ahead.flat)?;
+    // The hold may bar a short from the bar beside it.
+    ahead.tries_neighbours = !HOLDS;
+    let lag = if HOLDS { all.spacing.hold - 1 } else { 0 };
+    let mut gap = Delay::new(all.spacing.gap, ahead.flat)?;
+    let mut hold = Delay::new(lag, After::either(ahead.flat))?;
     let mut last_cover = 0;
     let mut doublings = 0.0;
     let mut mark = |bar: usize, is_best: bool, action: i8| {
@@ -39,16 +46,21 @@ pub fn run<N: Number, const LONGS: bool>(all: &AllIn, moves: &mut [i8]) -> Resul
                 );
                 mark(cover, true, COVER);
             }
-            if LONGS && all.gap > 0 {
+            if LONGS && all.spacing.gap > 0 {
                 after = After::either(gap.pass(ahead.flat));
             }
-            let sells = ahead.exit(bar, bar, after);
+            if HOLDS {
+                after = hold.pass(after);
+            }
+            let exit = bar + lag;
+            let sells = exit < all.market.len() && ahead.exit(exit, exit, after);
             if LONGS {
                 mark(bar, entries.long > entries.waiting, ENTER_LONG);
-                mark(bar, sells, EXIT_LONG);
+                mark(exit, sells, EXIT_LONG);
             }
             if let Some(factor) = ahead.rescale() {
                 gap.change(|multiple| multiple * factor);
+                hold.change(|after| after.map(|multiple| multiple * factor));
                 doublings += f64::from(DOUBLINGS);
             }
         }

@@ -37,6 +37,7 @@ pub mod labels;
 pub mod lanes;
 pub mod regrets;
 mod seam;
+pub mod settled;
 mod shortlist;
 pub mod side;
 pub mod swings;

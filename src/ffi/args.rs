@@ -2,7 +2,7 @@
 
 use super::Status;
 use crate::rules::Rules;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 use std::slice;
 
 /// The flags, which `header.h` defines for C.
@@ -11,12 +11,14 @@ const COMPOUND: u64 = 2;
 
 /// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
 /// you need; a zeroed struct is refused. The rules combine, with these exceptions:
-///  - Compounding takes no fee. With shorts it takes no trade limit, regret table or stream.
+///  - Compounding takes no fee. With shorts it takes no trade limit, regret table, settled_at
+///    or stream.
+///  - A min_hold takes no trade limit.
 ///  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
-///  - Grades, regrets and streams take no trade limit and no min_gap.
+///  - Only profits, trades and labels take a trade limit, a min_gap or a min_hold.
 #[repr(C)]
 pub struct CRules {
-    /// sizeof(max_profit_rules), so that later versions can add fields.
+    /// sizeof(max_profit_rules), so that versions can add fields. Earlier sizes stay valid.
     pub struct_size: usize,
     /// The most round trips. 0 allows none, MAX_PROFIT_UNLIMITED any number.
     pub max_trades: usize,
@@ -29,7 +31,14 @@ pub struct CRules {
     pub fee_rate: f64,
     /// 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_COMPOUND, or both joined by |.
     pub flags: u64,
+    /// The fewest bars from a trade's entry to its exit, missing bars included. 0 and 1 are no
+    /// rule, and len or more allows no trade. Time stays O(len). It adds up to 32 bytes of working
+    /// memory for each bar of the hold, counted up to len, to the figures of each call.
+    pub min_hold: usize,
 }
+
+/// The `struct_size` of versions 1.0 to 1.2.
+const BEFORE_MIN_HOLD: usize = offset_of!(CRules, min_hold);
 
 /// Checks a pointer to `len` items, where `len` is not 0.
 #[inline]
@@ -101,19 +110,27 @@ pub unsafe fn rules(rules: *const CRules) -> Result<Rules, Status> {
     }
     check(rules, 1)?;
     // SAFETY: every version of the struct starts with its size.
-    if unsafe { rules.cast::<usize>().read() } != size_of::<CRules>() {
-        return Err(Status::BAD_STRUCT_SIZE);
-    }
-    // SAFETY: the struct is aligned and has just said that it is whole.
-    let rules = unsafe { rules.read() };
-    if rules.flags & !(ALLOW_SHORT | COMPOUND) != 0 {
+    let min_hold = match unsafe { (*rules).struct_size } {
+        BEFORE_MIN_HOLD => 0,
+        // SAFETY: the struct is aligned and has just said that it is whole.
+        size if size == size_of::<CRules>() => unsafe { (*rules).min_hold },
+        _ => return Err(Status::BAD_STRUCT_SIZE),
+    };
+    // SAFETY: both sizes have these fields, and no others are read.
+    let (flags, rules) = unsafe {
+        let bounds = Rules::new()
+            .max_trades((*rules).max_trades)
+            .min_gap((*rules).min_gap);
+        (
+            (*rules).flags,
+            bounds.fee((*rules).fee).fee_rate((*rules).fee_rate),
+        )
+    };
+    if flags & !(ALLOW_SHORT | COMPOUND) != 0 {
         return Err(Status::UNKNOWN_FLAG);
     }
-    Ok(Rules::new()
-        .max_trades(rules.max_trades)
-        .min_gap(rules.min_gap)
-        .fee(rules.fee)
-        .fee_rate(rules.fee_rate)
-        .allow_short(rules.flags & ALLOW_SHORT != 0)
-        .compound(rules.flags & COMPOUND != 0))
+    Ok(rules
+        .min_hold(min_hold)
+        .allow_short(flags & ALLOW_SHORT != 0)
+        .compound(flags & COMPOUND != 0))
 }

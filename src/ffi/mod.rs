@@ -178,6 +178,29 @@ pub unsafe extern "C" fn max_profit_labels(
     }
 }
 
+/// Sets `bars[i]`, for each of len labels, to the first bar whose price makes label i final: no
+/// later price can change it. It is len if the label is not final yet. To train on the bars before
+/// some cut without leaking, keep the labels whose value here is below the cut.
+///
+/// A stream that has been given bars 0 to `bars[i]` has `settled` above i, and one bar sooner it had
+/// not. So `bars[i] >= i`, and the values never fall. It takes the rules that a stream does, and
+/// refuses the same prices. It takes O(len) time and never allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_settled_at(
+    bid: *const f64,
+    ask: *const f64,
+    len: usize,
+    rules: *const CRules,
+    bars: *mut usize,
+) -> Status {
+    // SAFETY: the caller keeps the header's contract.
+    unsafe {
+        array_call([bid, ask], len, rules, bars, len, |call, slots| {
+            call.settled_at(slots)
+        })
+    }
+}
+
 /// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
 /// starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
 /// where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
@@ -192,7 +215,8 @@ pub unsafe extern "C" fn max_profit_labels(
 /// Only compounding with shorts allocates: about 8 bytes a price on a random walk, and at most 50.
 /// It takes O(len log len) at worst, and other rules O(len).
 ///
-/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap and a bad position.
+/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold and a bad
+/// position.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_grade(
     bid: *const f64,
@@ -257,8 +281,8 @@ pub unsafe extern "C" fn max_profit_frontier(
 /// +infinity for a move that cannot be made, from or to a short when shorts are off, from or to a
 /// position that could never be closed, and where it is too large for a double.
 ///
-/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, and compounding with
-/// shorts. It never allocates.
+/// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold, and
+/// compounding with shorts. It never allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_regrets(
     bid: *const f64,

@@ -27,7 +27,8 @@ pub enum Status {
     BAD_FEE_RATE = 7,
     /// A u32 call got a fractional fee, a fee_rate or compounding.
     NEEDS_F64 = 8,
-    /// Compounding came with a fee, or with shorts and a trade limit, a regret table or a stream.
+    /// Compounding came with a fee; a trade limit with a min_hold; or compounding and shorts with
+    /// a trade limit, a regret table, settled_at or a stream.
     CONFLICTING_RULES = 9,
     /// A price is infinite.
     INFINITE_PRICE = 10,
@@ -45,7 +46,8 @@ pub enum Status {
     INTERNAL_ERROR = 16,
     /// A bid is above the ask of its own bar, as when the two arrays are swapped.
     CROSSED_QUOTE = 17,
-    /// A grade, regrets or a stream got a trade limit, or a min_gap above 0.
+    /// A grade, a frontier, regrets, settled_at or a stream got a trade limit, a min_gap above 0
+    /// or a min_hold above 1.
     UNSUPPORTED_RULES = 18,
     /// A stream was not initialised, as when it was zeroed instead.
     BAD_STREAM = 19,

@@ -1,9 +1,9 @@
-//! Plans with a gap between trades.
+//! Plans with a gap between trades, or a least time to hold each.
 //!
-//! A gap ties each entry to an exit some bars before, so one number no longer describes
-//! the past and `engine` does not apply. `sweep` finds the best plan with any number of
-//! trades, and `search` and `splice` bring it within a limit. They work on whole `units`,
-//! so their ties are exact and the search ends.
+//! A gap ties each entry to an exit some bars before, and a hold each exit to an entry. So one
+//! number no longer describes the past, and `engine` does not apply. `sweep` finds the best `plan`
+//! with any number of trades. If there is no hold, `search` and `splice` bring it within a limit.
+//! They work on whole `units`, so their ties are exact and the search ends.
 //!
 //! They also take a gap of 0, so the tests hold the engine against them, with a range of
 //! prices that they find themselves.
@@ -16,6 +16,7 @@ pub mod units;
 
 use crate::arch::{Isa, Kernel, prefetch_soon};
 use crate::market::{Extent, Market};
+use crate::spacing::Spacing;
 use std::ops::Range;
 use units::{InUnits, Units};
 
@@ -23,22 +24,25 @@ use units::{InUnits, Units};
 pub struct Problem<'a, C: InUnits> {
     market: Market<'a, C>,
     units: C::Units,
-    /// At most the number of bars.
-    gap: usize,
+    spacing: Spacing,
 }
 
 impl<'a, C: InUnits> Problem<'a, C> {
     /// The prices have been checked.
-    pub fn new(market: Market<'a, C>, gap: usize) -> Self {
-        Self::within(market, gap, || units::useful(&market))
+    pub fn new(market: Market<'a, C>, spacing: Spacing) -> Self {
+        Self::within(market, spacing, || units::useful(&market))
     }
 
     /// As `new`, with no help from the engine: `range` holds the prices that trades can gain on.
-    pub fn within(market: Market<'a, C>, gap: usize, range: impl FnOnce() -> Extent<f64>) -> Self {
+    pub fn within(
+        market: Market<'a, C>,
+        spacing: Spacing,
+        range: impl FnOnce() -> Extent<f64>,
+    ) -> Self {
         Self {
             market,
             units: market.costs.units(range),
-            gap,
+            spacing,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Replays the moves that a sweep found best on each bar.
 
+use crate::spacing::Spacing;
 use crate::trade::{Sink, Trade};
 
 /// The bits of a bar's moves. Where both entries are marked, the short is the better.
@@ -11,26 +12,28 @@ pub const EXIT_SHORT: u8 = 8;
 /// The trades of a plan, in time order.
 pub struct Plan {
     moves: Vec<u8>,
-    gap: usize,
+    spacing: Spacing,
     /// The first bar on which the next trade may enter.
     bar: usize,
 }
 
 impl Plan {
-    pub fn new(moves: Vec<u8>, gap: usize) -> Self {
-        Self { moves, gap, bar: 0 }
+    pub fn new(moves: Vec<u8>, spacing: Spacing) -> Self {
+        Self {
+            moves,
+            spacing,
+            bar: 0,
+        }
     }
 
     #[inline(never)]
-    pub fn emit(mut self, emit: Sink) {
-        while let Some(trade) = self.next() {
-            emit(&[trade]);
-        }
+    pub fn emit(self, emit: Sink) {
+        self.for_each(|trade| emit(&[trade]));
     }
 
     /// The bar before which a trade must exit, if `next` follows it.
     pub fn room_before(&self, next: Option<Trade>) -> usize {
-        next.map_or(self.moves.len(), |next| next.entry + 1 - self.gap)
+        next.map_or(self.moves.len(), |next| next.entry + 1 - self.spacing.gap)
     }
 
     /// It tries 16 bars at once, since a branch on each would often be mispredicted.
@@ -58,8 +61,8 @@ impl Iterator for Plan {
             0 => (Trade::LONG, EXIT_LONG),
             _ => (Trade::SHORT, EXIT_SHORT),
         };
-        let exit = self.first_with(entry + 1, leave)?;
-        self.bar = exit + self.gap;
+        let exit = self.first_with(entry + self.spacing.hold, leave)?;
+        self.bar = exit + self.spacing.gap;
         Some(Trade { entry, exit, side })
     }
 }

@@ -1,20 +1,22 @@
 //! The best plan with any number of trades, in one pass.
 //!
 //! Going from the last bar to the first, keep the best that can still be earned
-//! when flat, long and short. Being flat may turn into a position at this bar's
-//! price; a position may turn into being flat `gap` bars on. The pass runs
-//! backwards so that its recorded moves replay in time order.
+//! when flat, long and short. An entry at this bar's price turns being flat into a
+//! position `hold` bars on, and an exit turns a position into being flat `gap` bars on.
+//! The pass runs backwards so that its recorded moves replay in time order.
 //!
 //! Every trade pays an extra `penalty`, and one step more, of which a unit has `2^SPARE_BITS`.
 //! A further trade adds whole units, and no more than the one before. So that step turns down
-//! just the trades that add nothing, and ties go to the fewest trades.
+//! just the trades that add nothing, and ties go to the fewest trades. Under a hold a further trade
+//! may add more, and a plan is passed over if its extra trades pay more steps than they add. So on
+//! ticks it takes over 2^28 extra trades to miss a tick.
 
 use super::Problem;
 use super::plan::{ENTER_LONG, ENTER_SHORT, EXIT_LONG, EXIT_SHORT, Plan};
 use super::units::{InUnits, Units};
 use crate::arch::Price;
-use crate::delay::Delay;
 use crate::error::{Error, filled};
+use crate::spacing::Delay;
 use std::hint::select_unpredictable;
 
 /// The bars whose doubles are converted to units at a time.
@@ -50,7 +52,7 @@ pub fn outcome<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Outcome
 pub fn plan<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
     let mut moves = filled(0, problem.market.len())?;
     sweep::<C, (), true>(problem, penalty, &mut moves)?;
-    Ok(Plan::new(moves, problem.gap))
+    Ok(Plan::new(moves, problem.spacing))
 }
 
 /// Gives the steps that the best plan earns, and its trades. It writes `moves` if it `RECORDS`.
@@ -59,14 +61,16 @@ fn sweep<C: InUnits, T: Count, const RECORDS: bool>(
     penalty: i64,
     moves: &mut [u8],
 ) -> Result<(i128, T), Error> {
-    match C::SHORTS && problem.market.shorts {
-        true => pass::<C, T, RECORDS, true>(problem, penalty, moves),
-        false => pass::<C, T, RECORDS, false>(problem, penalty, moves),
+    match (C::SHORTS && problem.market.shorts, problem.spacing.holds()) {
+        (true, true) => pass::<C, T, RECORDS, true, true>(problem, penalty, moves),
+        (true, false) => pass::<C, T, RECORDS, true, false>(problem, penalty, moves),
+        (false, true) => pass::<C, T, RECORDS, false, true>(problem, penalty, moves),
+        (false, false) => pass::<C, T, RECORDS, false, false>(problem, penalty, moves),
     }
 }
 
 #[inline(never)]
-fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool>(
+fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOLDS: bool>(
     problem: &Problem<C>,
     penalty: i64,
     moves: &mut [u8],
@@ -77,7 +81,8 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool>(
     let toll = in_steps((units.fee() + penalty).min(C::MAX_GAIN)) + 1;
     let mut flat = Value::<T>::default();
     let [mut long, mut short] = [flat.plus(NEVER); 2];
-    let mut gap = Delay::new(problem.gap, flat)?;
+    let mut gap = Delay::new(problem.spacing.gap, flat)?;
+    let mut hold = Delay::new(problem.spacing.hold - 1, [long, short])?;
     let [mut buys, mut sells] = [[0; CHUNK]; 2];
     // How often `flat` has wrapped. It never falls otherwise.
     let mut laps = 0_u64;
@@ -100,9 +105,14 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool>(
             };
             let (buy, sell) = (in_steps(buy), in_steps(sell));
             // On a tie a trade enters as late as it can, and exits as early.
-            let (mut entering, mut entry) = (long.plus(-buy), ENTER_LONG);
+            let [bought, sold] = if HOLDS {
+                hold.pass([long, short])
+            } else {
+                [long, short]
+            };
+            let (mut entering, mut entry) = (bought.plus(-buy), ENTER_LONG);
             if SHORTS {
-                entry |= entering.take_if_better(short.plus(sell), ENTER_SHORT);
+                entry |= entering.take_if_better(sold.plus(sell), ENTER_SHORT);
             }
             let waiting = flat;
             let mut best = flat.take_if_better(entering, entry);

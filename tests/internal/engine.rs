@@ -10,6 +10,7 @@ use crate::gap::units::InUnits;
 use crate::gap::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::rises::DOUBLE_BLOCK;
+use crate::spacing::Spacing;
 use crate::{Error, Trade};
 
 /// Lengths on both sides of the block sizes.
@@ -39,7 +40,10 @@ fn general<C: InUnits>(
         .map(|&p| p.into())
         .fold(f64::NEG_INFINITY, f64::max);
     let (low, high) = if low < high { (low, high) } else { (1.0, 1.0) };
-    let problem = Problem::within(market, spec.gap, || Extent { low, high });
+    let problem = Problem::within(market, Spacing::of(&spec.rules(), bid.len()), || Extent {
+        low,
+        high,
+    });
     let mut trades = Vec::new();
     search::trades(&problem, Some(spec.limit), &mut |more| trades.extend(more))?;
     Ok((search::profit(&problem, spec.limit)?, trades))

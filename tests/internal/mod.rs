@@ -6,10 +6,12 @@ mod engine;
 mod fenced;
 mod frontier;
 mod grade;
+mod hold;
 mod plain;
 mod properties;
 mod regrets;
 mod search;
+mod settled;
 mod stream;
 #[path = "../support/mod.rs"]
 mod support;

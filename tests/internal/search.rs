@@ -7,11 +7,13 @@ use crate::arch::Backend;
 use crate::gap::search::{GUESSES, search};
 use crate::gap::{Problem, sweep};
 use crate::market::{Fees, Market};
+use crate::spacing::Spacing;
 
 fn passes(prices: &[f64], spec: Spec) -> u32 {
     let rules = &spec.rules();
     let market = Market::new(Backend::best(), prices, prices, Fees::new(rules), rules).unwrap();
-    let (problem, mut passes) = (Problem::new(market, spec.gap), 0);
+    let problem = Problem::new(market, Spacing::of(rules, prices.len()));
+    let mut passes = 0;
     let counted = &mut |penalty| {
         passes += 1;
         sweep::outcome(&problem, penalty)

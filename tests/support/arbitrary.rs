@@ -8,9 +8,13 @@ use super::c_api::{
 use super::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
 use super::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use max_profit::Trade;
+use std::mem::offset_of;
 
 /// The longest series given to the oracle. Longer ones are replayed.
 const CHECKED: usize = 40;
+
+/// The one in four kinds of call that has a hold.
+const HOLDS: u8 = 3;
 
 /// Input that reads as zeros once it runs out.
 struct Bytes<'a>(std::slice::Iter<'a, u8>);
@@ -64,12 +68,25 @@ pub fn check(bytes: &[u8]) {
             input.size()
         },
         gap: input.size(),
+        hold: 0,
         fee: [0.0, 0.0, input.tick().into(), input.double()][usize::from(choice & 3)],
         rate: [0.0, 0.0, input.double() / 22.0, input.double()][usize::from(choice >> 2 & 3)],
         shorts: choice & 16 != 0,
         compound: choice & 96 == 96,
     };
     let capacity = input.size() % 300;
+    let spec = match kind / 11 % 4 {
+        HOLDS => Spec {
+            hold: input.size(),
+            limit: if input.byte() < 240 {
+                usize::MAX
+            } else {
+                spec.limit
+            },
+            ..spec
+        },
+        _ => spec,
+    };
     // A series is repeated, so that few bytes reach the lanes and their seams.
     let repeats = if kind >= 224 {
         usize::from(kind % 32)
@@ -100,7 +117,9 @@ pub fn check(bytes: &[u8]) {
                 flags: input.size() as u64,
                 ..FREE.into()
             };
-            let valid = rules.struct_size == size_of::<CRules>() && rules.flags < 4;
+            let valid = [size_of::<CRules>(), offset_of!(CRules, min_hold)]
+                .contains(&rules.struct_size)
+                && rules.flags < 4;
             assert_eq!(call(&vec![1.0, 2.0], rules, capacity).is_some(), valid);
         }
         _ => {
@@ -128,7 +147,8 @@ fn call<P: Calls>(prices: &P, rules: CRules, capacity: usize) -> Option<(P::Prof
 }
 
 fn is_valid(spec: Spec) -> bool {
-    let conflicts = spec.compound && (spec.shorts && spec.limit < usize::MAX || spec.fee != 0.0);
+    let takes_no_limit = spec.is_all_in() || spec.hold > 1;
+    let conflicts = takes_no_limit && spec.limit < usize::MAX || spec.compound && spec.fee != 0.0;
     spec.fee >= 0.0 && spec.fee.is_finite() && spec.rate >= 0.0 && spec.rate < 1.0 && !conflicts
 }
 
@@ -163,7 +183,7 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
     if !is_valid(spec) {
         return assert_eq!(answer, None);
     }
-    if spec.is_all_in() || spec.limit < usize::MAX || spec.gap > 0 {
+    if spec.is_all_in() || spec.limit < usize::MAX || spec.gap > 0 || spec.hold > 1 {
         let status = if spec.is_all_in() {
             CONFLICTING_RULES
         } else {
@@ -172,12 +192,17 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
         let table = &mut vec![[[0.0; 3]; 3]; len];
         assert_eq!(c_api::regrets(prices, &spec.into(), table), Err(status));
         assert_eq!(CStream::new(&spec.into()), Err(status));
+        assert_eq!(
+            c_api::settled_at(prices, &spec.into(), &mut vec![0; len]),
+            Err(status)
+        );
     }
     let unbounded = call(prices, spec.unbounded().into(), capacity);
     check_grades(prices, spec.unbounded(), unbounded.as_ref(), capacity);
     check_frontier(prices, spec.unbounded(), unbounded.as_ref(), capacity);
     if !spec.is_all_in() {
         check_regrets(prices, spec.unbounded(), unbounded.as_ref());
+        check_settled(prices, spec.unbounded(), unbounded.is_some());
         assert_eq!(
             streamed(prices, spec.unbounded(), 1 + capacity),
             unbounded.map(|(_, trades)| trades)
@@ -298,6 +323,30 @@ fn check_regrets(prices: &impl Bars, spec: Spec, answer: Option<&(f64, Vec<Trade
             .all(|error| error.abs() <= 1e-9 * profit.max(size) + 1e-319);
         assert!(close, "{errors:?} {spec:?} {prices:?}");
     }
+}
+
+fn check_settled(prices: &impl Bars, spec: Spec, is_valid: bool) {
+    let mut bars = vec![0; prices.bid().len()];
+    let status = c_api::settled_at(prices, &spec.into(), &mut bars);
+    assert!(status.is_ok() == is_valid && status != Err(c_api::INTERNAL_ERROR));
+    assert!(
+        !is_valid || bars == settled_by_stream(prices, spec),
+        "{spec:?} {prices:?}"
+    );
+}
+
+/// For each label, the bar after which a stream that takes one at a time first calls it settled.
+pub fn settled_by_stream(prices: &impl Bars, spec: Spec) -> Vec<usize> {
+    let (mut stream, len) = (CStream::new(&spec.into()).unwrap(), prices.bid().len());
+    let mut bars = Vec::new();
+    for bar in 0..len {
+        stream
+            .push(&prices.slice(bar..bar + 1), &mut [UNTOUCHED])
+            .unwrap();
+        bars.resize(stream.progress().settled, bar);
+    }
+    bars.resize(len, len);
+    bars
 }
 
 /// The final trades and then the open one, unless a push is refused.

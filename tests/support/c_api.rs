@@ -21,6 +21,7 @@ pub struct CRules {
     pub fee: f64,
     pub fee_rate: f64,
     pub flags: u64,
+    pub min_hold: usize,
 }
 
 impl From<Spec> for CRules {
@@ -32,6 +33,7 @@ impl From<Spec> for CRules {
             fee: spec.fee,
             fee_rate: spec.rate,
             flags: u64::from(spec.shorts) + 2 * u64::from(spec.compound),
+            min_hold: spec.hold,
         }
     }
 }
@@ -65,6 +67,13 @@ unsafe extern "C" {
         rules: *const CRules,
         profits: *mut f64,
         count: usize,
+    ) -> i32;
+    fn max_profit_settled_at(
+        bid: *const f64,
+        ask: *const f64,
+        len: usize,
+        rules: *const CRules,
+        bars: *mut usize,
     ) -> i32;
     fn max_profit_regrets(
         bid: *const f64,
@@ -293,6 +302,18 @@ pub fn frontier(prices: &impl Bars, rules: &CRules, profits: &mut [f64]) -> Resu
         )
     };
     assert!(status == OK || profits.iter().all(|&profit| profit == 7.0));
+    if status == OK { Ok(()) } else { Err(status) }
+}
+
+/// Fills `bars`, which has a slot for each bar.
+pub fn settled_at(prices: &impl Bars, rules: &CRules, bars: &mut [usize]) -> Result<(), i32> {
+    let (bid, ask) = (prices.bid(), prices.ask().as_ptr());
+    let bars = &mut bars[..bid.len()];
+    bars.fill(usize::MAX);
+    // SAFETY: every pointer comes from a slice of that length.
+    let status =
+        unsafe { max_profit_settled_at(bid.as_ptr(), ask, bid.len(), rules, bars.as_mut_ptr()) };
+    assert!(status == OK || bars.iter().all(|&bar| bar == usize::MAX));
     if status == OK { Ok(()) } else { Err(status) }
 }
 

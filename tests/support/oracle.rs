@@ -12,6 +12,7 @@ pub type Regrets = [[f64; 3]; 3];
 pub struct Spec {
     pub limit: usize,
     pub gap: usize,
+    pub hold: usize,
     pub fee: f64,
     pub rate: f64,
     pub shorts: bool,
@@ -21,6 +22,7 @@ pub struct Spec {
 pub const FREE: Spec = Spec {
     limit: usize::MAX,
     gap: 0,
+    hold: 0,
     fee: 0.0,
     rate: 0.0,
     shorts: false,
@@ -107,13 +109,14 @@ impl Spec {
         Rules::new()
             .max_trades(self.limit)
             .min_gap(self.gap)
+            .min_hold(self.hold)
             .fee(self.fee)
             .fee_rate(self.rate)
             .allow_short(self.shorts)
             .compound(self.compound)
     }
 
-    /// What a trade earns. NaN if either price is missing, or if it is ruin.
+    /// What a trade earns. NaN if either price is missing, if it is ruin, or if it is too brief.
     pub fn gain(&self, prices: &impl Bars, entry: usize, exit: usize, side: i32) -> f64 {
         let (bought, sold) = if side > 0 {
             (entry, exit)
@@ -121,6 +124,9 @@ impl Spec {
             (exit, entry)
         };
         let (bid, ask) = (prices.bid()[sold], prices.ask()[bought]);
+        if exit.saturating_sub(entry) < self.hold {
+            return f64::NAN;
+        }
         if self.compound && side < 0 {
             return (2.0 / (1.0 + self.rate) - ask / bid).ln();
         }
@@ -135,6 +141,7 @@ impl Spec {
         Self {
             limit: usize::MAX,
             gap: 0,
+            hold: 0,
             ..self
         }
     }

@@ -164,9 +164,20 @@ impl Random {
                 2_147_483_648.0,
                 1e30,
             ]),
+            hold: 0,
             rate: 0.0,
             shorts: self.below(2) == 0,
             compound: false,
+        }
+    }
+
+    /// The same with a hold, in place of any limit.
+    pub fn holding(&mut self, spec: Spec, len: usize) -> Spec {
+        let any = self.below(len + 2);
+        Spec {
+            limit: usize::MAX,
+            hold: self.pick(&[2, 2, 2, 3, 3, 4, 5, any, any / 2]),
+            ..spec
         }
     }
 

@@ -1,9 +1,34 @@
-//! Hands values on some bars late, which is how a sweep keeps a gap.
+//! How far apart entries and exits must be, and the ring with which a sweep keeps them so.
 
 use crate::error::{Error, filled};
+use crate::rules::Rules;
+use std::hint::black_box;
 use std::mem::replace;
 
-/// A ring with a slot for each bar of delay.
+/// Both are at most the number of bars, or 1.
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    /// The fewest bars from an exit to the next entry.
+    pub gap: usize,
+    /// The fewest bars from an entry to its exit, which is at least 1.
+    pub hold: usize,
+}
+
+impl Spacing {
+    pub fn of(rules: &Rules, len: usize) -> Self {
+        Self {
+            gap: rules.min_gap.min(len),
+            hold: rules.min_hold.min(len).max(1),
+        }
+    }
+
+    /// Whether a trade may not exit on the bar after its entry.
+    pub fn holds(self) -> bool {
+        self.hold > 1
+    }
+}
+
+/// Hands values on some bars late. It has a slot for each bar of delay.
 pub struct Delay<T> {
     slots: Vec<T>,
     next: usize,
@@ -23,6 +48,8 @@ impl<T: Copy> Delay<T> {
             if self.slots.is_empty() {
                 return value;
             }
+            // It keeps this a branch, which is well predicted. A select would delay each load.
+            black_box(());
             self.next = 0;
         }
         self.next += 1;
