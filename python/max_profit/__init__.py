@@ -12,7 +12,17 @@ apart. With `ask`, they are the bids. NaN, None, nulls and masked values are mis
 call takes the `Rules` as keywords.
 """
 
-from ._calls import frontier, labels, positions, profit, regret, regrets, summary, trades
+from ._calls import (
+    frontier,
+    labels,
+    positions,
+    profit,
+    regret,
+    regrets,
+    settled_at,
+    summary,
+    trades,
+)
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
 from ._stream import Stream
@@ -30,6 +40,7 @@ __all__ = [
     "profit",
     "regret",
     "regrets",
+    "settled_at",
     "summary",
     "trades",
 ]

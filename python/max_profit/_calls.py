@@ -4,17 +4,19 @@ The keywords are typed as `object`, since a plain dict of rules may be unpacked 
 """
 
 from ctypes import byref, c_double, c_size_t
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _frontier, _regret, _solve, _summary
+from . import _frontier, _labels, _regret, _solve, _summary
 from . import _library as c
 from ._arrays import Array
 from ._market import Market
 from ._rules import Terms, flag, size, terms
 from ._table import Table
+
+Trades = NDArray[np.void]
 
 _DOUBLE = np.dtype(np.float64)
 
@@ -36,14 +38,26 @@ def profit(prices: object, *, ask: object = None, by: object = None, **rules: ob
     return market.layout.by_asset(_solve.profits(market))
 
 
-def trades(prices: object, *, ask: object = None, **rules: object) -> NDArray[np.void]:
+@overload
+def trades(prices: object, *, ask: object = None, by: None = None, **rules: object) -> Trades: ...
+@overload
+def trades(prices: object, *, ask: object = None, by: object, **rules: object) -> Any: ...
+def trades(prices: object, *, ask: object = None, by: object = None, **rules: object) -> Any:
     """The trades that earn one asset's profit, with fields entry, exit and side (1 or -1).
 
-    Bars are numbered by position, whatever the index is.
+    Entries and exits are row numbers, whatever the index is. With `by`, it is a dict from each key
+    to its trades, whose row numbers are those of the whole table.
     """
-    market = Market(Table(prices, "prices"), ask, None, terms(rules), ticks=True)
-    market.need_one_asset("trades")
-    return _solve.trades(market)
+    market = Market(Table(prices, "prices"), ask, by, terms(rules), ticks=True)
+    if by is None:
+        market.need_one_asset("trades")
+        return _solve.trades(market)
+    layout = market.layout
+    made = [_solve.trades(market, asset) for asset in range(len(layout))]
+    for own, start in zip(made, layout.bounds, strict=False):
+        for field in ("entry", "exit"):
+            own[field] = layout.rows_of(start + own[field])
+    return dict(zip(layout.labels, made, strict=True))
 
 
 def positions(
@@ -81,15 +95,20 @@ def labels(
     """
     read, settled = terms(rules), flag("settled", settled)
     market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit and not settled)
-    layout, held = market.layout, _solve.positions(market).astype(np.float64)
-    starts, ends = layout.bounds[:-1], layout.bounds[1:]
-    if has_gaps := (unpriced := np.isnan(market.bid)).any():
-        starts, ends = layout.span(~(unpriced & np.isnan(market.ask)))
-    if settled:
-        ends = np.minimum(ends, layout.bounds[:-1] + _solve.settled_bars(market))
-    if settled or has_gaps:
-        held[~layout.between(starts, ends)] = np.nan
-    return market.table.labelled(layout.in_rows(held))
+    return _labels.of_bars(market, settled)
+
+
+def settled_at(prices: object, *, ask: object = None, by: object = None, **rules: object) -> Any:
+    """The row whose price makes each label final. It is shaped as `labels`.
+
+    For pandas it holds index labels, without the level that `by` names, and is missing where
+    `labels(..., settled=True)` is NaN. Otherwise it holds row numbers, and the number of rows
+    there. So `settled_at(prices) < cut` picks the labels that were known before any cut.
+
+    >>> settled_at([7, 1, 5, 3, 6, 4], fee=2).tolist()
+    [1, 2, 4, 4, 6, 6]
+    """
+    return _labels.settled_at(Market(Table(prices, "prices"), ask, by, terms(rules)))
 
 
 def regrets(prices: object, *, ask: object = None, **rules: object) -> NDArray[np.float64]:
@@ -133,7 +152,7 @@ def frontier(
     """The profits with at most 0 to `max_trades` trades, or up to those of the unlimited plan.
 
     It is an array, or for pandas a Series indexed by the number of trades. Many assets get a
-    column each, or with `by` and no pandas an entry of a dict. It takes no `min_gap`.
+    column each, or with `by` and no pandas an entry of a dict. It takes no gap or hold.
 
     >>> frontier([7, 1, 5, 3, 6, 4]).tolist()
     [0.0, 5.0, 7.0]

@@ -26,7 +26,8 @@ def positions(market: Market) -> Array | None:
     if count < _MANY_ASSETS or not 0 < (bars := int(bounds[1])) <= _FEW_BARS or len(rules) > 1:
         return None
     is_long_only = not rules[0].flags & c.ALLOW_SHORT
-    is_unbounded = rules[0].max_trades == c.UNLIMITED and not rules[0].min_gap
+    is_spaced = rules[0].min_gap > 0 or rules[0].min_hold > 1
+    is_unbounded = rules[0].max_trades == c.UNLIMITED and not is_spaced
     if not (is_long_only and is_unbounded and np.all(np.diff(bounds) == bars)):
         return None
 

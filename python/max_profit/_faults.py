@@ -24,11 +24,14 @@ def refusal(market: Market, status: int, asset: int, caller: str = "") -> c.MaxP
 def of_rules(status: int, rules: c.CRules, caller: str) -> str:
     """The one cause that applies, where the library's message has to list several."""
     if status == c.UNSUPPORTED_RULES:
+        if rules.min_hold > 1:
+            return f"{caller} takes no minimum hold: leave out min_hold"
         return f"{caller} takes no trade limit and no gap: leave out max_trades and min_gap"
     if status != c.CONFLICTING_RULES:
         return ""
-    if rules.fee:
+    if rules.fee and rules.flags & c.COMPOUND:
         return "compounding takes no fixed fee: use fee_rate"
-    if rules.max_trades != c.UNLIMITED:
-        return "compounding with shorts takes no trade limit: leave max_trades unlimited"
-    return f"{caller} takes no shorts when compounding: leave out allow_short or compound"
+    if rules.max_trades == c.UNLIMITED:
+        return f"{caller} takes no shorts when compounding: leave out allow_short or compound"
+    rule = "min_hold" if rules.min_hold > 1 else "compounding with shorts"
+    return f"{rule} takes no trade limit: leave max_trades unlimited"

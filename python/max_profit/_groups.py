@@ -76,6 +76,9 @@ class Groups(Layout):
         rows[:, self._order] = line.reshape(rows.shape)
         return rows.reshape(line.shape)
 
+    def rows_of(self, places: Array) -> Array:
+        return places if self._order is None else self._order[places]
+
     def place(self, asset: int, bar: int | None = None) -> str:
         if bar is None:
             return f"key {self.labels[asset]!r}: "

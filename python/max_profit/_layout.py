@@ -45,6 +45,10 @@ class Layout:
         """The inverse of `in_line`."""
         return line
 
+    def rows_of(self, places: Array) -> Array:
+        """The table's row for each of some places in a line."""
+        return places % max(self.table.bars, 1)
+
     def line(self, columns: Columns, dtype: type) -> Array:
         """The table's columns, or others like them. What is a line already is not copied."""
         return self.in_line(joined(columns, dtype)).reshape(-1)

@@ -36,6 +36,7 @@ class CRules(ctypes.Structure):
         ("fee", c_double),
         ("fee_rate", c_double),
         ("flags", c_uint64),
+        ("min_hold", c_size_t),
     )
 
 

@@ -23,6 +23,7 @@ class Rules(TypedDict, total=False):
 
     max_trades: int | None  # round trips; None is any number
     min_gap: int  # bars from an exit to the next entry; 2 is a one-day cooldown
+    min_hold: int  # bars from a trade's entry to its exit
     fee: float | Any  # per round trip, in price units
     fee_rate: float | Any  # per side, as a share of |price|
     allow_short: bool
@@ -74,6 +75,7 @@ def _read(**rules: Any) -> Terms:
         _fee("fee_rate", rules.get("fee_rate", 0)),
         c.ALLOW_SHORT * flag("allow_short", rules.get("allow_short"))
         + c.COMPOUND * flag("compound", rules.get("compound")),
+        size("min_hold", rules.get("min_hold", 0)),
     )
     return Terms(shared, fees)
 

@@ -104,6 +104,14 @@ def count_trades(market: Market, span: Span) -> int:
     return count.value
 
 
+def settled_at(market: Market) -> Array:
+    """A line with the bar of its own asset on which each label became final."""
+    bars = np.empty(len(market.bid), np.intp)
+    inputs, outputs = _quotes(market), c.pointers(bars, market.layout.bounds[:-1])
+    _call(market, "settled_at", *inputs, _lengths(market), _rules(market), outputs)
+    return bars
+
+
 def settled_bars(market: Market) -> Array:
     """For each asset, the bars whose positions no later price can change."""
     states, progress = (c.CStream * len(market.layout))(), (c.CProgress * len(market.layout))()

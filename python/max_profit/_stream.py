@@ -25,7 +25,7 @@ _ONE = c_size_t.from_param(1)
 
 
 class Stream:
-    """Follows one live series in constant memory. It takes no `max_trades` and no `min_gap`.
+    """Follows one live series in constant memory. It takes no trade limit, gap or hold.
 
     >>> stream = Stream(fee=1)
     >>> stream.push([7, 1, 5, 3]).tolist(), stream.push(6).tolist()

@@ -4,7 +4,7 @@ import functools
 import math
 
 
-def best(bid, ask=None, *, fee=0, max_trades=None, min_gap=0, allow_short=False):
+def best(bid, ask=None, *, fee=0, max_trades=None, min_gap=0, min_hold=0, allow_short=False):
     """None is a missing price. Every trade that can be made is tried."""
     ask = bid if ask is None else ask
 
@@ -13,7 +13,7 @@ def best(bid, ask=None, *, fee=0, max_trades=None, min_gap=0, allow_short=False)
         if entry >= len(bid) or left == 0:
             return 0
         most = onwards(entry + 1, left)
-        for end in range(entry + 1, len(bid)):
+        for end in range(entry + max(min_hold, 1), len(bid)):
             for sell, buy in [(end, entry), (entry, end)][: 1 + allow_short]:
                 if bid[sell] is not None and ask[buy] is not None:
                     most = max(most, bid[sell] - ask[buy] - fee + onwards(end + min_gap, left - 1))

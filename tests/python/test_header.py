@@ -71,6 +71,7 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
             max_profit.trades,
             max_profit.positions,
             max_profit.regrets,
+            max_profit.settled_at,
         ):
             call(prices, ask=ask)
         max_profit.regret(prices, [1, 0], ask=ask)

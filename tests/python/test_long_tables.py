@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import DataWarning, MaxProfitError, labels, positions, profit, regret
+from max_profit import DataWarning, MaxProfitError, labels, positions, profit, regret, trades
 
 DAYS = pd.date_range("2026-01-11", periods=3, name="day")
 WIDE = pd.DataFrame({"A": [10, 12, 11], "B": [100, 99, 103]}, DAYS).rename_axis(columns="symbol")
@@ -194,3 +194,18 @@ def test_polars_maps_the_labels_over_symbols():
     frame = pl.DataFrame({"symbol": KEYS, "close": PRICES})
     mapped = pl.col("close").map_batches(labels, return_dtype=pl.Float64).over("symbol")
     assert frame.select(mapped).to_series().to_list() == [0, 1, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("prices", [BY_DAY, BY_SYMBOL])
+def test_trades_by_key_are_in_rows_of_the_whole_table(prices):
+    made = trades(prices, by="symbol")
+    days = prices.index.get_level_values("day")
+    for key, entry, end in [("A", 0, 1), ("B", 1, 2)]:
+        assert (days[made[key]["entry"]], days[made[key]["exit"]]) == (DAYS[entry], DAYS[end])
+        assert key in prices.index[made[key]["entry"]][0]
+    made = trades(PRICES, by=KEYS, allow_short=True, fee={"A": 5, "B": 0})
+    assert {key: own.tolist() for key, own in made.items()} == {
+        "B": [(0, 2, -1), (2, 4, 1)],
+        "A": [],
+    }
+    assert trades([], by=[]) == {}

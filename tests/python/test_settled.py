@@ -1,0 +1,92 @@
+"""When each label became known."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_array_equal
+from pandas.testing import assert_frame_equal, assert_series_equal
+
+from max_profit import MaxProfitError, labels, settled_at
+
+PRICES = [7, 1, 5, 3, 6, 4]
+HOURS = pd.date_range("2026-03-29", periods=6, freq="h", tz="Europe/Paris", name="time")
+
+
+def test_row_numbers_end_in_the_number_of_rows():
+    for column in (list, np.array, pl.Series):
+        assert settled_at(column(PRICES), fee=2).tolist() == [1, 2, 4, 4, 6, 6]
+    assert settled_at([None, 5, 6, 4, 5, 9, 6], fee=2).tolist() == [7, 3, 3, 5, 5, 6, 7]
+    both = settled_at(np.transpose([PRICES, PRICES]), fee=[1, 2])
+    assert both.T.tolist() == [[1, 2, 3, 4, 5, 6], [1, 2, 4, 4, 6, 6]]
+    assert settled_at(PRICES, by=list("ABABAB")).tolist() == [2, 3, 4, 5, 6, 6]
+    assert settled_at([]).tolist() == settled_at([], by=[]).tolist() == []
+    assert settled_at([None, None]).tolist() == [2, 2]
+
+
+def test_pandas_gets_dates_with_their_time_zone():
+    expected = pd.Series(HOURS[[1, 2, 4, 4]], HOURS[:4], name="close").reindex(HOURS)
+    prices = pd.Series(PRICES, HOURS, name="close")
+    assert_series_equal(settled_at(prices, fee=2), expected)
+    assert_frame_equal(settled_at(prices.to_frame(), fee=2), expected.to_frame())
+    long = pd.concat({"A": prices, "B": prices}, names=["symbol"])
+    assert_series_equal(settled_at(long, by="symbol", fee=2)["B"], expected, check_freq=False)
+    assert settled_at(prices.iloc[:0]).empty
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.RangeIndex(10, 16),
+        pd.Index(1_700_000_000_000_000_001 + np.arange(6)),
+        pd.Index(HOURS.strftime("%Y-%m-%d %H:%M")),
+        pd.CategoricalIndex(HOURS),
+        pd.period_range("2026-01", periods=6, freq="M"),
+    ],
+)
+def test_any_index_can_be_compared_with_a_cut(index):
+    prices = pd.Series(PRICES, index)
+    known = settled_at(prices, fee=2)
+    assert known.dropna().tolist() == index[[1, 2, 4, 4]].tolist()
+    assert labels(prices, fee=2)[known < index[4]].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_one_call_serves_every_cut_of_a_long_table(seed):
+    random = np.random.default_rng(seed)
+    days = pd.date_range("2026-01-05", periods=25)
+    rows = pd.MultiIndex.from_product([days, list("ABCD")], names=["day", "symbol"])
+    bid = pd.Series(random.integers(20, 28, 100), rows, dtype=float)
+    ask = (bid + random.integers(0, 2, 100)).mask(random.random(100) < 0.2 + seed % 2 / 2)
+    bid = bid.mask(random.random(100) < 0.3)
+    bid.iloc[1:40:4] = ask.iloc[1:40:4] = np.nan  # B starts late, and so does C, which has no rows.
+    is_kept = (random.random(100) < 0.9) & ((np.arange(100) % 4 != 2) | (np.arange(100) > 50))
+    bid, ask = bid[is_kept], ask[is_kept]
+    day, keys = (bid.index.get_level_values(at) for at in (0, 1))
+    rules = {"fee": seed % 3, "allow_short": seed % 4 == 0}
+
+    terms = {"ask": ask, "by": "symbol", **rules}
+    every, known = labels(bid, **terms), settled_at(bid, **terms)
+    assert known.isna().equals(labels(bid, settled=True, **terms).isna())
+    for cut in days:
+        before = labels(bid[day < cut], settled=True, **terms | {"ask": ask[day < cut]})
+        assert_series_equal(every[known < cut], before.dropna())
+
+    bid, ask, keys = bid.to_numpy(), ask.to_numpy(), keys.tolist()
+    known = settled_at(bid, ask=ask, by=keys, **rules)
+    for cut in range(len(bid) + 1):
+        before = labels(bid[:cut], ask=ask[:cut], by=keys[:cut], settled=True, **rules)
+        assert_array_equal(np.where(known < cut, every, np.nan)[:cut], before)
+        assert not (known[cut:] < cut).any()
+
+
+def test_what_it_refuses():
+    for rules, cause in [
+        ({"min_hold": 2}, "no minimum hold"),
+        ({"min_gap": 2}, "no trade limit and no gap"),
+        ({"compound": True, "allow_short": True}, "no shorts when compounding"),
+    ]:
+        with pytest.raises(MaxProfitError, match=cause):
+            settled_at(PRICES, **rules)
+    with pytest.raises(ValueError, match="only level"):
+        settled_at(pd.Series(PRICES, pd.Index(list("AAABBB"), name="symbol")), by="symbol")
