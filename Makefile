@@ -39,22 +39,28 @@ all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
 
 # Only Cargo knows all that a build depends on, so it is always asked. The exception is a plain
 # `make install` with no newer source, so that root needs no Cargo.
-SOURCES := Makefile Cargo.toml Cargo.lock build.rs $(shell find src -type f)
+SOURCES := Makefile Cargo.toml Cargo.lock $(shell find src -type f)
 ifneq ($(filter install,$(MAKECMDGOALS))$(CARGO_BUILD_TARGET),install)
 SOURCES += FORCE
 endif
 
+# Cargo.toml says why a copy of it is built.
+MANIFEST := target/make/Cargo.toml
+$(MANIFEST): Makefile Cargo.toml Cargo.lock
+	@mkdir -p $(@D) && cat Cargo.lock >$(@D)/Cargo.lock
+	@{ sed -e 's|"build.rs"|false|' -e 's|"src/lib.rs"|"../../src/lib.rs"|' Cargo.toml && echo '[workspace]'; } >$@
+
 # $(call build,CRATE_TYPE,PROFILE,RUSTC_FLAGS) writes Cargo's report to $@.
 # $(call built,FILE) finds a file in the report $<, as its place depends on Cargo's settings.
-build = mkdir -p $(@D) && $(CARGO) rustc --lib --crate-type $(1) --profile $(2) \
-	--target-dir $(@D) --message-format=json-render-diagnostics -- $(3) >$@
+build = $(CARGO) rustc --manifest-path $(MANIFEST) --lib --crate-type $(1) --profile $(2) --target-dir $(@D) \
+	--message-format=json-render-diagnostics -- --remap-path-prefix "$$(pwd -P)=." $(3) >$@
 built = "$$(sed -n 's/.*"filenames":\["\([^"]*\/$(1)\)".*/\1/p' $<)"
 
 # The SONAME is set here because from build.rs it would leak into dependents.
-target/make/shared.json: $(SOURCES)
+target/make/shared.json: $(MANIFEST) $(SOURCES)
 	$(call build,cdylib,shared,$(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
 
-target/make/static.json: $(SOURCES)
+target/make/static.json: $(MANIFEST) $(SOURCES)
 	$(call build,staticlib,release,--print native-static-libs=$(@D)/native-libs)
 
 $(DIST)/$(SHARED): target/make/shared.json

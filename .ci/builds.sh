@@ -17,6 +17,32 @@ cargo add --quiet --path fetched/_deps/max_profit-src
 cargo metadata --quiet --format-version 1 >/dev/null
 cd ..
 
+echo "-- vendored below a workspace that does not list it, in a folder whose name is no glob"
+cargo new --quiet --vcs none vendoring
+printf '[workspace]\n' >>vendoring/Cargo.toml
+vendored="$work/vendoring/a[1] b/max_profit"
+git clone -q "file://$repo" "$vendored"
+expect "$(make -s -C "$vendored" run | tail -n 1)" 7
+pip install --quiet --no-deps --target installed "$vendored"
+expect "$(PYTHONPATH=installed python3 -c 'import max_profit; print(max_profit.profit([1, 3]))')" 2
+for library in "$vendored/target/dist" installed/max_profit; do
+    expect "$(grep -cF "$vendored" "$library/libmax_profit.so")" 0
+done
+
+echo "-- the same with the oldest CMake, and again after an update that moves a file"
+(
+    PATH=$OLD_CMAKE:$PATH
+    [[ $(cmake --version) == *" 3.18."* ]]
+    cmake_user vendoring/build -DFOLDER="$vendored"
+    ships vendoring/build
+    expect "$(git -C "$vendored" status --porcelain)" ""
+    mkdir "$vendored/src/slot"
+    mv "$vendored/src/slot.rs" "$vendored/src/slot/mod.rs"
+    sed -i 's/out of memory/was updated/' "$vendored/src/error.rs"
+    cmake --build vendoring/build --target statuses-c-max_profit >/dev/null
+    grep -q "was updated" vendoring/build/max_profit/libmax_profit.so.1
+)
+
 # cbindgen 0.29.0 words the header differently, so a build that wrote it would show.
 echo "-- as a Rust dependency, from git, vendored and by path"
 cargo new --quiet --vcs none dependent

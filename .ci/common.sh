@@ -26,7 +26,7 @@ refuses() {
 cmake_user() {
     cmake -S "$repo/tests/cmake" -B "$@" >/dev/null
     cmake --build "$1" --parallel 2 >/dev/null
-    ctest --test-dir "$1" --output-on-failure --no-tests=error | tail -n 20
+    (cd "$1" && ctest --output-on-failure --no-tests=error | tail -n 20)
 }
 
 # Installs the application that `cmake_user` built in $1, with its library, and runs it there.
@@ -56,7 +56,7 @@ use_install() {
     expect "$(objdump -p "$shared" | awk '$1 == "SONAME" { print $2 }')" libmax_profit.so.1
     expect "$(readelf -S "$shared" | grep -cE 'symtab|debug_info')" 0
     echo "the shared library has $(stat -c %s "$shared") bytes"
-    [ "$(stat -c %s "$shared")" -lt 620000 ]
+    [ "$(stat -c %s "$shared")" -lt 700000 ]
 
     export PKG_CONFIG_PATH=$2/pkgconfig
     expect "$(pkg-config --modversion max_profit)" "$version"

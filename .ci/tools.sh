@@ -3,7 +3,7 @@
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
 export CROSS_RUST=$TOOLS/rust-1.94
-export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python
+export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python OLD_CMAKE=$TOOLS/cmake-3.18/bin
 
 apt_get() {
     local as_root=()
@@ -48,4 +48,5 @@ install_slow_tools() {
             dpkg-deb -x ./*.deb . && cp boot/vmlinuz-* "$KERNEL")
     fi
     [ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
+    [ -x "$OLD_CMAKE/cmake" ] || micromamba create -y -q -p "${OLD_CMAKE%/bin}" -c conda-forge cmake=3.18
 }

@@ -31,7 +31,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 2
+#define MAX_PROFIT_VERSION_MINOR 3
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -51,10 +51,9 @@
 // overflow. It needs positive prices. There is no margin call, and a strategy that
 // resizes a short while it holds it can beat this ceiling.
 //
-// With shorts, working memory is 24 bytes for each bar that may yet be a short's best
-// exit: a few on a random walk, and many on a long steady decline. Trades and labels
-// add a byte a price, and min_gap 8 bytes a bar. In all that is under 32 bytes a
-// price with no min_gap and 40 with one, or 68 if prices pass 1e30 or fall below 1e-30.
+// With shorts, a random walk needs next to no working memory, and a byte a price for
+// trades and labels. A long steady decline needs the most: under 32 bytes a price, or
+// 40 with a min_gap. If prices pass 1e30 or fall below 1e-30, the bound is 68.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
@@ -195,6 +194,7 @@ uint64_t max_profit(const uint32_t *prices, size_t len);
 //
 // Time is O(len), with a bound that does not depend on max_trades. Working memory is
 // under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
+// With a min_hold, it is sure to be exact for up to 2^29 prices.
 max_profit_status max_profit_u32(const uint32_t *prices,
                                  size_t len,
                                  const struct max_profit_rules *rules,
@@ -206,13 +206,13 @@ max_profit_status max_profit_u32(const uint32_t *prices,
 // it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
 // a profit that overflows.
 //
-// The result is within 1e-9 of the optimum, relative to the larger of the profit and the
-// largest |price| that a best plan deals at, or of the result and 1 when compounding. No other
-// price can disturb it, though under a min_gap those of the best plan with no gap and no limit
-// count too. Rounding can add up to more only past 100,000 trades that each gain next to
-// nothing, past 10,000 when compounding prices that span more than 15 orders of magnitude,
-// or where fee_rate * price is subnormal. Whole numbers and a whole fee give the exact
-// profit, while all are below 2^53 and the rounding mode is the default.
+// The result is within 1e-9 of the optimum. That is relative to the profit, or to the largest
+// |price| that a best plan deals at if that is larger. When compounding it is relative to the
+// result, or to 1. Whole numbers and a whole fee give the exact profit, while all are below 2^53
+// and the rounding mode is the default.
+//
+// Extreme series can do worse, such as over 100,000 trades that each gain next to nothing.
+// "Precision" in docs/model.md lists them, and says what a min_gap and a min_hold change.
 max_profit_status max_profit_f64(const double *prices,
                                  size_t len,
                                  const struct max_profit_rules *rules,
@@ -250,7 +250,7 @@ max_profit_status max_profit_trades_u32(const uint32_t *prices,
                                         size_t *count);
 
 // As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only
-// breaks even. With no limit and no gap, prices and a fee that are decimals of up to 12
+// breaks even. With no limit, gap or hold, prices and a fee that are decimals of up to 12
 // digits, with ticks above 1e-290 and sizes below 1e15, give exactly the trades of their ticks.
 max_profit_status max_profit_trades_f64(const double *prices,
                                         size_t len,
@@ -271,7 +271,7 @@ max_profit_status max_profit_trades_bid_ask(const double *bid,
 
 // Writes the len values that max_profit_positions() would give for the trades of
 // max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
-// For one price a bar, pass the same array twice. With no limit and no gap, working memory
+// For one price a bar, pass the same array twice. With no limit, gap or hold, working memory
 // is about a bit a price, or two with shorts. For compounding with shorts, see
 // MAX_PROFIT_COMPOUND.
 max_profit_status max_profit_labels(const double *bid,
@@ -322,9 +322,11 @@ max_profit_status max_profit_grade(const double *bid,
 // The values start at 0 and never fall. From the trades of the unlimited plan on, they equal its
 // profit. Each has the precision of max_profit_bid_ask() with that limit.
 //
-// Time is O(len + count log count), and working memory under 40 bytes a price. Compounding with
-// shorts takes O(len) for each trade, up to those of the unlimited plan, and about 16 bytes a price
-// on a random walk. At worst that is 48, or 88 for a profit past 270 or prices past 1e30 or 1e-30.
+// Time is O(len + count log count), and working memory is under 40 bytes a price.
+//
+// Compounding with shorts takes O(len) for each trade, up to those of the unlimited plan. It needs
+// about 16 bytes a price on a random walk, and under 48 on any ordinary prices. The bound is 88 if
+// the profit passes 270, or prices pass 1e30 or fall below 1e-30.
 //
 // It takes the rules that max_profit_grade() does, and refuses the same prices.
 max_profit_status max_profit_frontier(const double *bid,

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ BUILD = "rustc --locked --lib --crate-type cdylib --profile shared"
 
 class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        library = build(self.root)
+        self.scratch = tempfile.TemporaryDirectory()
+        library = build(Path(self.root), Path(self.scratch.name))
         if version == "editable":
             # A Python that has the old file loaded would crash if that were written over.
             place = Path(self.root, "python/max_profit", library.name)
@@ -26,8 +28,11 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
         tags = (tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
         build_data.update(pure_python=False, tag=f"py3-none-{next(tags)}")
 
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.scratch.cleanup()
 
-def build(root: str) -> Path:
+
+def build(root: Path, scratch: Path) -> Path:
     """Cargo says where the library is and what it is called, on any platform and settings."""
     cargo = shutil.which("cargo")
     if cargo is None:
@@ -36,6 +41,17 @@ def build(root: str) -> Path:
             "install Rust 1.94 or later from https://rustup.rs"
         )
     command = [cargo, *BUILD.split(), "--message-format=json-render-diagnostics"]
+    command += [f"--manifest-path={manifest(root, scratch)}", "--", f"--remap-path-prefix={root}=."]
     messages = map(json.loads, subprocess.check_output(command, cwd=root).splitlines())
     files = [Path(name) for message in messages for name in message.get("filenames", [])]
     return [file for file in files if file.suffix in (".so", ".dylib", ".dll")][-1]
+
+
+def manifest(root: Path, scratch: Path) -> Path:
+    """Cargo.toml says why a copy of it is built."""
+    source = json.dumps(str(root / "src/lib.rs"), ensure_ascii=False)
+    text = (root / "Cargo.toml").read_text("utf-8")
+    text = text.replace('"build.rs"', "false").replace('"src/lib.rs"', source)
+    (scratch / "Cargo.toml").write_text(text + "\n[workspace]\n", "utf-8")
+    shutil.copyfile(root / "Cargo.lock", scratch / "Cargo.lock")
+    return scratch / "Cargo.toml"

@@ -73,7 +73,7 @@ pub fn profit_u32(prices: &[u32], rules: &Rules) -> Result<u64, Error> {
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and
 /// the largest |price| dealt at, or of the result and 1 when compounding. `docs/model.md`
-/// says what a gap changes, and on which extreme series rounding can add up to more.
+/// says what a gap and a hold change, and on which extreme series rounding can add up to more.
 ///
 /// # Errors
 /// The rules are invalid, a price is infinite (or not positive when compounding),
@@ -101,7 +101,7 @@ pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
 }
 
 /// Trades that earn [`profit_f64`], in time order. None loses or only breaks even. With no
-/// limit and no gap, decimals of up to 12 digits and below 1e15 give the trades of their ticks.
+/// limit, gap or hold, decimals of up to 12 digits and below 1e15 give the trades of their ticks.
 ///
 /// # Errors
 /// As for [`profit_f64`].

@@ -58,25 +58,23 @@ if(CMAKE_CROSSCOMPILING AND NOT MSVC)
   list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")
 endif()
 
-# Cargo takes a crate below someone's workspace for a stray member, so it builds a copy that is a
-# workspace of its own. The real manifest cannot be one: that would break it as a path dependency.
-file(GLOB_RECURSE sources RELATIVE "${top}" CONFIGURE_DEPENDS "${top}/src/*")
-foreach(source Cargo.lock build.rs include/max_profit.h ${sources})
-  configure_file("${top}/${source}" "${out}/crate/${source}" COPYONLY)
-endforeach()
+# Cargo.toml says why a copy of it is built.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${top}/Cargo.toml")
 file(READ "${top}/Cargo.toml" manifest)
+string(REPLACE [["build.rs"]] false manifest "${manifest}")
+string(REPLACE [["src/lib.rs"]] "'''${top}/src/lib.rs'''" manifest "${manifest}")
 file(WRITE "${out}/crate/Cargo.toml" "${manifest}\n[workspace]\n")
+configure_file("${top}/Cargo.lock" "${out}/crate/Cargo.lock" COPYONLY)
 
 # These two targets are private. Users link the imported ones below.
 set(build "${CARGO}" rustc --locked --lib --target ${triple}
   --manifest-path "${out}/crate/Cargo.toml" --target-dir "${out}/cargo")
 add_custom_target(_max_profit_build_shared
-  COMMAND ${build} --crate-type cdylib --profile shared -- ${link_flags}
+  COMMAND ${build} --crate-type cdylib --profile shared -- --remap-path-prefix "${top}=." ${link_flags}
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/shared/${shared}" "${out}/${soname}"
   BYPRODUCTS "${out}/${soname}" ${import_library} USES_TERMINAL VERBATIM)
 add_custom_target(_max_profit_build_static
-  COMMAND ${build} --crate-type staticlib --release
+  COMMAND ${build} --crate-type staticlib --release -- --remap-path-prefix "${top}=."
   COMMAND ${copy_archive} "${built}/release/${archive}" "${out}/cargo/${archive}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${out}/cargo/${archive}" "${out}/${archive}"
   BYPRODUCTS "${out}/${archive}" USES_TERMINAL VERBATIM)

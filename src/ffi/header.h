@@ -51,10 +51,9 @@
 // overflow. It needs positive prices. There is no margin call, and a strategy that
 // resizes a short while it holds it can beat this ceiling.
 //
-// With shorts, working memory is 24 bytes for each bar that may yet be a short's best
-// exit: a few on a random walk, and many on a long steady decline. Trades and labels
-// add a byte a price, and min_gap 8 bytes a bar. In all that is under 32 bytes a
-// price with no min_gap and 40 with one, or 68 if prices pass 1e30 or fall below 1e-30.
+// With shorts, a random walk needs next to no working memory, and a byte a price for
+// trades and labels. A long steady decline needs the most: under 32 bytes a price, or
+// 40 with a min_gap. If prices pass 1e30 or fall below 1e-30, the bound is 68.
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;

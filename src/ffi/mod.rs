@@ -40,6 +40,7 @@ pub unsafe extern "C" fn max_profit(prices: *const u32, len: usize) -> u64 {
 ///
 /// Time is O(len), with a bound that does not depend on max_trades. Working memory is
 /// under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
+/// With a min_hold, it is sure to be exact for up to 2^29 prices.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_u32(
     prices: *const u32,
@@ -58,13 +59,13 @@ pub unsafe extern "C" fn max_profit_u32(
 /// it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
 /// a profit that overflows.
 ///
-/// The result is within 1e-9 of the optimum, relative to the larger of the profit and the
-/// largest |price| that a best plan deals at, or of the result and 1 when compounding. No other
-/// price can disturb it, though under a min_gap those of the best plan with no gap and no limit
-/// count too. Rounding can add up to more only past 100,000 trades that each gain next to
-/// nothing, past 10,000 when compounding prices that span more than 15 orders of magnitude,
-/// or where fee_rate * price is subnormal. Whole numbers and a whole fee give the exact
-/// profit, while all are below 2^53 and the rounding mode is the default.
+/// The result is within 1e-9 of the optimum. That is relative to the profit, or to the largest
+/// |price| that a best plan deals at if that is larger. When compounding it is relative to the
+/// result, or to 1. Whole numbers and a whole fee give the exact profit, while all are below 2^53
+/// and the rounding mode is the default.
+///
+/// Extreme series can do worse, such as over 100,000 trades that each gain next to nothing.
+/// "Precision" in docs/model.md lists them, and says what a min_gap and a min_hold change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(
     prices: *const f64,
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn max_profit_trades_u32(
 }
 
 /// As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only
-/// breaks even. With no limit and no gap, prices and a fee that are decimals of up to 12
+/// breaks even. With no limit, gap or hold, prices and a fee that are decimals of up to 12
 /// digits, with ticks above 1e-290 and sizes below 1e15, give exactly the trades of their ticks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_trades_f64(
@@ -159,7 +160,7 @@ pub unsafe extern "C" fn max_profit_trades_bid_ask(
 
 /// Writes the len values that max_profit_positions() would give for the trades of
 /// max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
-/// For one price a bar, pass the same array twice. With no limit and no gap, working memory
+/// For one price a bar, pass the same array twice. With no limit, gap or hold, working memory
 /// is about a bit a price, or two with shorts. For compounding with shorts, see
 /// MAX_PROFIT_COMPOUND.
 #[unsafe(no_mangle)]
@@ -247,9 +248,11 @@ pub unsafe extern "C" fn max_profit_grade(
 /// The values start at 0 and never fall. From the trades of the unlimited plan on, they equal its
 /// profit. Each has the precision of max_profit_bid_ask() with that limit.
 ///
-/// Time is O(len + count log count), and working memory under 40 bytes a price. Compounding with
-/// shorts takes O(len) for each trade, up to those of the unlimited plan, and about 16 bytes a price
-/// on a random walk. At worst that is 48, or 88 for a profit past 270 or prices past 1e30 or 1e-30.
+/// Time is O(len + count log count), and working memory is under 40 bytes a price.
+///
+/// Compounding with shorts takes O(len) for each trade, up to those of the unlimited plan. It needs
+/// about 16 bytes a price on a random walk, and under 48 on any ordinary prices. The bound is 88 if
+/// the profit passes 270, or prices pass 1e30 or fall below 1e-30.
 ///
 /// It takes the rules that max_profit_grade() does, and refuses the same prices.
 #[unsafe(no_mangle)]

@@ -16,7 +16,7 @@ static const max_profit_rules FREE = MAX_PROFIT_RULES_INIT;
 static struct {
     uint64_t ticks;
     double doubles;
-    size_t count;
+    size_t count, bars[6];
     max_profit_trade trades[6];
     int8_t positions[6];
     double regrets[9 * 6];
@@ -46,6 +46,8 @@ static void quotes_refused(const double *bid, const double *ask, size_t len, con
     REFUSED(max_profit_labels(bid, ask, len, rules, out.positions), status);
     REFUSED(max_profit_regrets(bid, ask, len, rules, out.regrets), status);
     REFUSED(max_profit_grade(bid, ask, len, rules, FLAT, out.regrets), status);
+    REFUSED(max_profit_frontier(bid, ask, len, rules, out.regrets, 6), status);
+    REFUSED(max_profit_settled_at(bid, ask, len, rules, out.bars), status);
 
     max_profit_stream stream, before;
     if (max_profit_stream_init(&stream, rules) != MAX_PROFIT_OK) {
@@ -196,9 +198,11 @@ static void bad_trades(void) {
 }
 
 static void regrets_and_streams(void) {
-    max_profit_rules bounded[] = {FREE, FREE, FREE};
-    bounded[0].max_trades = 0, bounded[1].max_trades = SIZE_MAX - 1, bounded[2].min_gap = 1;
-    for (size_t i = 0; i < 3; i++) {
+    max_profit_rules bounded[] = {FREE, FREE, FREE, FREE};
+    bounded[0].max_trades = 0, bounded[1].max_trades = SIZE_MAX - 1, bounded[2].min_gap = 1, bounded[3].min_hold = 2;
+    for (size_t i = 0; i < 4; i++) {
+        REFUSED(max_profit_frontier(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets, 6), MAX_PROFIT_UNSUPPORTED_RULES);
+        REFUSED(max_profit_settled_at(DOUBLES, DOUBLES, 6, &bounded[i], out.bars), MAX_PROFIT_UNSUPPORTED_RULES);
         REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
         REFUSED(max_profit_stream_init(&out.stream, &bounded[i]), MAX_PROFIT_UNSUPPORTED_RULES);
     }
@@ -206,6 +210,10 @@ static void regrets_and_streams(void) {
     REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 5, NULL, ASKEW(out.regrets)), MAX_PROFIT_MISALIGNED);
     REFUSED(max_profit_regrets(DOUBLES, DOUBLES, PTRDIFF_MAX / 72 + 1, NULL, out.regrets), MAX_PROFIT_BAD_LENGTH);
     CHECK(max_profit_regrets(NULL, NULL, 0, NULL, NULL) == MAX_PROFIT_OK);
+    REFUSED(max_profit_frontier(DOUBLES, DOUBLES, 6, NULL, NULL, 1), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_frontier(DOUBLES, DOUBLES, 6, NULL, out.regrets, SIZE_MAX), MAX_PROFIT_BAD_LENGTH);
+    REFUSED(max_profit_settled_at(DOUBLES, DOUBLES, 5, NULL, ASKEW(out.bars)), MAX_PROFIT_MISALIGNED);
+    CHECK(max_profit_settled_at(NULL, NULL, 0, NULL, NULL) == MAX_PROFIT_OK);
 
     max_profit_stream stream = {{0}};
     REFUSED(max_profit_stream_push(&stream, DOUBLES, DOUBLES, 6, out.trades, 6, &out.count), MAX_PROFIT_BAD_STREAM);

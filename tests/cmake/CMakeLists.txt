@@ -1,6 +1,6 @@
 # A user's project: the status tests and each frozen program, on both targets.
 # It takes max_profit from a git URL (FETCH), a folder (FOLDER) or an install. TRIPLE cross-compiles.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.18)
 project(user C)
 enable_testing()
 
@@ -40,4 +40,8 @@ endif()
 # An application that ships the library beside itself.
 set_property(TARGET statuses-c-max_profit PROPERTY INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS statuses-c-max_profit DESTINATION bin)
-install(IMPORTED_RUNTIME_ARTIFACTS max_profit::max_profit DESTINATION lib)
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  install(FILES $<TARGET_FILE:max_profit::max_profit> DESTINATION lib RENAME libmax_profit.so.1)
+else()
+  install(IMPORTED_RUNTIME_ARTIFACTS max_profit::max_profit DESTINATION lib)
+endif()
