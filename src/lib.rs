@@ -137,7 +137,8 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 }
 
 /// Sets `bars[i]` to the first bar whose price makes label `i` final, or to the number of bars if
-/// none does yet. A model that is trained before that bar must not see the label. It never allocates.
+/// none does yet. A model that is trained before that bar must not see the label. It never
+/// allocates.
 ///
 /// ```
 /// let (prices, mut bars) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0; 6]);

@@ -5,7 +5,7 @@ use crate::rules::Rules;
 use std::hint::black_box;
 use std::mem::replace;
 
-/// Both are at most the number of bars, or 1.
+/// Neither is above the number of bars, but for a hold of 1.
 #[derive(Clone, Copy)]
 pub struct Spacing {
     /// The fewest bars from an exit to the next entry.

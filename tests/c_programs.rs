@@ -195,6 +195,19 @@ fn frontier_example() {
 }
 
 #[test]
+fn settled_example() {
+    assert_eq!(
+        printed(run(&compile("examples/c/settled.c"), &[], b"")),
+        "bar 0: label 0, final on bar 1\n\
+         bar 1: label 1, final on bar 2\n\
+         bar 2: label 1, final on bar 4\n\
+         bar 3: label 1, final on bar 4\n\
+         bar 4: label 0, which may still change\n\
+         bar 5: label 0, which may still change\n"
+    );
+}
+
+#[test]
 fn stream_example() {
     assert_eq!(
         printed(run(&compile("examples/c/stream.c"), &[], b"")),

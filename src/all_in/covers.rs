@@ -100,6 +100,7 @@ impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
     #[inline(always)]
     pub fn add(&mut self, new: Cover<N, Tag>) {
         let mut kept = &self.slots[self.oldest()..self.end];
+        // With no more to follow it, a dearer cover is the best for no bid.
         if matches!(kept, [.., last] if new.after <= last.after && new.slope > last.slope) {
             return;
         }

@@ -8,7 +8,6 @@ use super::step::{self, After, Ahead, DOUBLINGS};
 use crate::error::Error;
 use crate::spacing::Delay;
 use std::f64::consts::LN_2;
-use std::mem::replace;
 
 /// Returns the profit. `moves` is empty, or has a zero for each bar.
 /// `LONGS` may be off where none gains and there is no gap.
@@ -39,12 +38,9 @@ pub fn run<N: Number, const LONGS: bool, const HOLDS: bool>(
             let mut after = entries.with_no_gap();
             if let Some(cover) = entries.cover {
                 mark(bar, entries.short > after.cover, ENTER_SHORT);
-                mark(
-                    bar,
-                    replace(&mut last_cover, cover) != cover,
-                    LAST_FOR_COVER,
-                );
+                mark(bar, cover != last_cover, LAST_FOR_COVER);
                 mark(cover, true, COVER);
+                last_cover = cover;
             }
             if LONGS && all.spacing.gap > 0 {
                 after = After::either(gap.pass(ahead.flat));

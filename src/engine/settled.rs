@@ -1,7 +1,8 @@
 //! The bar whose price makes each label final.
 //!
 //! What a side holds from its last push on hangs on whether the next push is an exit. All before
-//! that is final. So each push settles the bars since the one before, as far as the other side lets it.
+//! that is final. So each push settles the bars since the one before, as far as the other side
+//! lets it.
 
 use super::side::Side;
 use crate::market::{Market, OfDoubles};

@@ -116,19 +116,19 @@ pub unsafe fn rules(rules: *const CRules) -> Result<Rules, Status> {
         size if size == size_of::<CRules>() => unsafe { (*rules).min_hold },
         _ => return Err(Status::BAD_STRUCT_SIZE),
     };
-    // SAFETY: both sizes have these fields, and no others are read.
-    let (flags, rules) = unsafe {
-        let bounds = Rules::new()
-            .max_trades((*rules).max_trades)
-            .min_gap((*rules).min_gap);
-        (
-            (*rules).flags,
-            bounds.fee((*rules).fee).fee_rate((*rules).fee_rate),
-        )
-    };
+    // SAFETY: both sizes have this field.
+    let flags = unsafe { (*rules).flags };
     if flags & !(ALLOW_SHORT | COMPOUND) != 0 {
         return Err(Status::UNKNOWN_FLAG);
     }
+    // SAFETY: and these. The struct is never read as a whole.
+    let rules = unsafe {
+        Rules::new()
+            .max_trades((*rules).max_trades)
+            .min_gap((*rules).min_gap)
+            .fee((*rules).fee)
+            .fee_rate((*rules).fee_rate)
+    };
     Ok(rules
         .min_hold(min_hold)
         .allow_short(flags & ALLOW_SHORT != 0)

@@ -34,11 +34,11 @@ pub struct Outcome {
 
 /// The outcome of the best plan. `penalty` is at most `MAX_GAIN`.
 pub fn outcome<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
-    let unit = 1 << C::SPARE_BITS;
-    let (steps, trades) = if !C::Price::ROUNDS && problem.market.len() < unit {
+    let steps_in_a_unit = 1 << C::SPARE_BITS;
+    let (steps, trades) = if !C::Price::ROUNDS && problem.market.len() < steps_in_a_unit {
         // Each trade has taken one step off the whole units, which saves counting them.
         let (steps, ()) = sweep::<C, (), false>(problem, penalty, &mut [])?;
-        (steps, (steps as usize).wrapping_neg() % unit)
+        (steps, (steps as usize).wrapping_neg() % steps_in_a_unit)
     } else {
         sweep::<C, usize, false>(problem, penalty, &mut [])?
     };
@@ -104,12 +104,12 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOL
                 false => units.buy_and_sell(prices[at], prices[at]),
             };
             let (buy, sell) = (in_steps(buy), in_steps(sell));
-            // On a tie a trade enters as late as it can, and exits as early.
             let [bought, sold] = if HOLDS {
                 hold.pass([long, short])
             } else {
                 [long, short]
             };
+            // On a tie a trade enters as late as it can, and exits as early.
             let (mut entering, mut entry) = (bought.plus(-buy), ENTER_LONG);
             if SHORTS {
                 entry |= entering.take_if_better(sold.plus(sell), ENTER_SHORT);
