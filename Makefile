@@ -61,7 +61,7 @@ target/make/shared.json: $(MANIFEST) $(SOURCES)
 	$(call build,cdylib,shared,$(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
 
 target/make/static.json: $(MANIFEST) $(SOURCES)
-	$(call build,staticlib,release,--print native-static-libs=$(@D)/native-libs)
+	$(call build,staticlib,release,--print native-static-libs="$$(pwd -P)/$(@D)/native-libs")
 
 $(DIST)/$(SHARED): target/make/shared.json
 	@mkdir -p $(@D) && rm -f $@ && cp $(call built,$(LINK_NAME)) $@

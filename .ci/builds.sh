@@ -22,7 +22,7 @@ cargo new --quiet --vcs none vendoring
 printf '[workspace]\n' >>vendoring/Cargo.toml
 vendored="$work/vendoring/a[1] b/max_profit"
 git clone -q "file://$repo" "$vendored"
-expect "$(make -s -C "$vendored" run | tail -n 1)" 7
+expect "$(make -s -C "$vendored" all run | tail -n 1)" 7
 pip install --quiet --no-deps --target installed "$vendored"
 expect "$(PYTHONPATH=installed python3 -c 'import max_profit; print(max_profit.profit([1, 3]))')" 2
 for library in "$vendored/target/dist" installed/max_profit; do
