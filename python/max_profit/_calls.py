@@ -9,7 +9,7 @@ from typing import Any, TypeGuard, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _frontier, _labels, _regret, _solve, _summary
+from . import _frontier, _index, _labels, _regret, _results, _solve, _summary
 from . import _library as c
 from ._arrays import Array
 from ._market import Market
@@ -35,7 +35,7 @@ def profit(prices: object, *, ask: object = None, by: object = None, **rules: ob
         if not c.function("f64")(c.start_of(prices), bars, byref(read.shared), byref(total)):
             return total.value
     market = Market(Table(prices, "prices"), ask, by, read, ticks=True)
-    return market.layout.by_asset(_solve.profits(market))
+    return _results.profits(market.layout, _solve.profits(market))
 
 
 @overload
@@ -57,7 +57,7 @@ def trades(prices: object, *, ask: object = None, by: object = None, **rules: ob
     for own, start in zip(made, layout.bounds, strict=False):
         for field in ("entry", "exit"):
             own[field] = layout.rows_of(start + own[field])
-    return dict(zip(layout.labels, made, strict=True))
+    return _results.by_key(layout, made)
 
 
 def positions(
@@ -66,15 +66,12 @@ def positions(
     """What is held from each bar to the next: 1, 0 or -1, in an array shaped as the prices."""
     read = terms(rules)
     if _is_ready(prices, ask, by, read):
-        held, start, bars = (
-            np.empty(len(prices), np.int8),
-            c.start_of(prices),
-            c_size_t(len(prices)),
-        )
+        start, bars = c.start_of(prices), c_size_t(len(prices))
+        held = np.empty(len(prices), np.int8)
         if not c.function("labels")(start, start, bars, byref(read.shared), c.start_of(held)):
             return held
     market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit)
-    return market.table.shaped(market.layout.in_rows(_solve.positions(market)))
+    return _results.shaped(market.table, market.layout.in_rows(_solve.positions(market)))
 
 
 def labels(
@@ -95,7 +92,7 @@ def labels(
     """
     read, settled = terms(rules), flag("settled", settled)
     market = Market(Table(prices, "prices"), ask, by, read, ticks=read.has_limit and not settled)
-    return _labels.of_bars(market, settled)
+    return _results.by_bar(market.table, _labels.of_bars(market, settled))
 
 
 def settled_at(prices: object, *, ask: object = None, by: object = None, **rules: object) -> Any:
@@ -104,11 +101,16 @@ def settled_at(prices: object, *, ask: object = None, by: object = None, **rules
     For pandas it holds index labels, without the level that `by` names, and is missing where
     `labels(..., settled=True)` is NaN. Otherwise it holds row numbers, and the number of rows
     there. So `settled_at(prices) < cut` picks the labels that were known before any cut.
+    Index labels that do not sort as the rows do would leak, and get a warning.
 
     >>> settled_at([7, 1, 5, 3, 6, 4], fee=2).tolist()
     [1, 2, 4, 4, 6, 6]
     """
-    return _labels.settled_at(Market(Table(prices, "prices"), ask, by, terms(rules)))
+    market = Market(Table(prices, "prices"), ask, by, terms(rules))
+    rows = _labels.settled_at(market)
+    if market.table.index is None:
+        return _results.shaped(market.table, rows)
+    return _results.index_labels(market.table, _index.for_a_cut(market.layout), rows)
 
 
 def regrets(prices: object, *, ask: object = None, **rules: object) -> NDArray[np.float64]:
@@ -138,7 +140,7 @@ def regret(
     """
     market, strategy, places = _with_strategy(prices, positions, ask, by, terms(rules))
     held = _regret.closed(market, _regret.lines(market, strategy), places)
-    return places.labelled(market.layout.in_rows(_regret.along(market, held, places)))
+    return _results.by_bar(places, market.layout.in_rows(_regret.along(market, held, places)))
 
 
 def frontier(
@@ -158,7 +160,8 @@ def frontier(
     [0.0, 5.0, 7.0]
     """
     limit = None if max_trades is None else size("max_trades", max_trades)
-    return _frontier.of_assets(Market(Table(prices, "prices"), ask, by, terms(rules)), limit)
+    market = Market(Table(prices, "prices"), ask, by, terms(rules))
+    return _results.frontiers(market.layout, _frontier.of_assets(market, limit))
 
 
 def summary(
@@ -174,7 +177,9 @@ def summary(
     >>> summary([7, 1, 5, 3, 6, 4], [0, 0, 0, 1, 0, 0], fee=1)
     {'trades': 1.0, 'earned': 2.0, 'ceiling': 5.0, 'fair_ceiling': 4.0, 'capture': 0.5}
     """
-    return _summary.of_strategies(*_with_strategy(prices, positions, ask, by, terms(rules)))
+    market, strategy, places = _with_strategy(prices, positions, ask, by, terms(rules))
+    rows = _summary.of_strategies(market, strategy, places)
+    return _results.summaries(market.layout, rows, places)
 
 
 def _with_strategy(

@@ -25,7 +25,7 @@ def positions(market: Market) -> Array | None:
     count, bounds, rules = len(market.layout), market.layout.bounds, market.rules
     if count < _MANY_ASSETS or not 0 < (bars := int(bounds[1])) <= _FEW_BARS or len(rules) > 1:
         return None
-    is_long_only = not rules[0].flags & c.ALLOW_SHORT
+    is_long_only = not market.flags & c.ALLOW_SHORT
     is_spaced = rules[0].min_gap > 0 or rules[0].min_hold > 1
     is_unbounded = rules[0].max_trades == c.UNLIMITED and not is_spaced
     if not (is_long_only and is_unbounded and np.all(np.diff(bounds) == bars)):
@@ -34,7 +34,7 @@ def positions(market: Market) -> Array | None:
     sides = [market.bid] if market.ask is market.bid else [market.bid, market.ask]
     held, batch = np.empty((count, bars), np.int8), min(count, _BATCH // bars)
     chains, labels = np.empty((len(sides), batch, bars + 2)), np.empty((batch, bars + 2), np.int8)
-    chains[..., bars:] = 1 / _FAR if rules[0].flags & c.COMPOUND else -_FAR, _FAR
+    chains[..., bars:] = 1 / _FAR if market.flags & c.COMPOUND else -_FAR, _FAR
     bid, ask, output = c.pointer(chains[0]), c.pointer(chains[-1]), c.pointer(labels)
     for first in range(0, count, batch):
         own = labels[: count - first]

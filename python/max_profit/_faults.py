@@ -6,7 +6,7 @@ from . import _library as c
 from ._market import Market
 
 
-def refusal(market: Market, status: int, asset: int, caller: str = "") -> c.MaxProfitError:
+def refusal(market: Market, status: int, case: int, function: str = "") -> c.MaxProfitError:
     bid, ask = market.bid, market.ask
     if status == c.INFINITE_PRICE:
         faults = np.isinf(bid) | np.isinf(ask)
@@ -14,24 +14,32 @@ def refusal(market: Market, status: int, asset: int, caller: str = "") -> c.MaxP
         faults = (bid <= 0) | (ask <= 0)
     elif status == c.CROSSED_QUOTE:
         faults = bid > ask
+    elif status == c.OVERFLOW:
+        return c.refusal(status, market.place_of(case))
     else:
-        is_own = status == c.OVERFLOW or len(market.rules) == len(market.layout) > 1
-        cause = of_rules(status, market.rules_of(asset), caller or "this call")
-        return c.refusal(status, market.layout.place(asset) if is_own else "", cause)
+        caller = "settled=True" if function == "stream_init" else "this call"
+        rule, cause = of_rules(status, market.rules_of(case), caller)
+        return c.refusal(status, market.place_of(case, rule), cause)
     return c.refusal(status, market.layout.first(faults, market.table))
 
 
-def of_rules(status: int, rules: c.CRules, caller: str) -> str:
-    """The one cause that applies, where the library's message has to list several."""
+def of_rules(status: int, rules: c.CRules, caller: str) -> tuple[str, str]:
+    """The rule at fault, and the cause where the library's message has to list several."""
+    has_limit = rules.max_trades != c.UNLIMITED
     if status == c.UNSUPPORTED_RULES:
-        if rules.min_hold > 1:
-            return f"{caller} takes no minimum hold: leave out min_hold"
-        return f"{caller} takes no trade limit and no gap: leave out max_trades and min_gap"
+        given = [
+            ("max_trades", "no trade limit", has_limit),
+            ("min_gap", "no gap", rules.min_gap > 0),
+            ("min_hold", "no minimum hold", rules.min_hold > 1),
+        ]
+        names, words = (" and ".join(own[at] for own in given if own[2]) for at in (0, 1))
+        return names, f"{caller} takes {words}: leave out {names}"
     if status != c.CONFLICTING_RULES:
-        return ""
+        return {c.BAD_FEE: "fee", c.BAD_FEE_RATE: "fee_rate"}.get(status, ""), ""
     if rules.fee and rules.flags & c.COMPOUND:
-        return "compounding takes no fixed fee: use fee_rate"
-    if rules.max_trades == c.UNLIMITED:
-        return f"{caller} takes no shorts when compounding: leave out allow_short or compound"
+        return "fee", "compounding takes no fixed fee: use fee_rate"
+    if not has_limit:
+        cause = "takes no shorts when compounding: leave out allow_short or compound"
+        return "allow_short", f"{caller} {cause}"
     rule = "min_hold" if rules.min_hold > 1 else "compounding with shorts"
-    return f"{rule} takes no trade limit: leave max_trades unlimited"
+    return "max_trades", f"{rule} takes no trade limit: leave max_trades unlimited"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array, as_list, is_absent
-from ._layout import Layout, exactly
+from ._layout import Layout
 from ._table import Columns, Table
 
 _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
@@ -17,17 +17,18 @@ _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
 class Groups(Layout):
     """The rows of each key are an asset, in the order that they come in."""
 
+    is_long, is_single = True, False
+
     def __init__(self, table: Table, by: object) -> None:
         if len(table.columns) != 1:
             raise ValueError(
                 f"by takes one column of prices, not {len(table.columns)}: select it first"
             )
-        self.level = (
-            _level(table.index, by) if isinstance(by, str) or not hasattr(by, "__len__") else None
-        )
-        codes, keys = (
-            _codes(table, by) if self.level is None else _level_codes(table.index, self.level)
-        )
+        if isinstance(by, str) or not hasattr(by, "__len__"):
+            self.level = _level(table.index, by)
+            codes, keys = _level_codes(table.index, self.level)
+        else:
+            codes, keys = _codes(table, by)
         if len(codes) != table.bars:
             raise ValueError(
                 f"by has {len(codes)} keys for {table.bars} prices: give one for each row. "
@@ -38,12 +39,12 @@ class Groups(Layout):
                 f"{table.place(0, int(codes.argmin()))}the key is missing: drop the row, or fill it"
             )
         self.table = table
-        self._order: Array | None = None  # the row of each bar of a line, unless they are the same
+        self._rows: Array | None = None  # the row of each bar of a line, unless they are the same
         starts = _run_starts(codes)
         used = codes[starts]
         if len(used) > len(keys) or np.any(np.bincount(used) > 1):
             # A stable sort of small integers takes linear time.
-            self._order = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
+            self._rows = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
             sizes = np.bincount(codes)
             used = np.flatnonzero(sizes)
             starts = (np.cumsum(sizes) - sizes)[used]
@@ -53,31 +54,41 @@ class Groups(Layout):
     def labels(self) -> list[Any]:
         return list(self._keys.tolist())
 
+    @functools.cached_property
+    def keys(self) -> Any:
+        """The same as a pandas index."""
+        pandas = sys.modules["pandas"]
+        return self._keys if isinstance(self._keys, pandas.Index) else pandas.Index(self.labels)
+
+    @property
+    def order(self) -> Array:
+        """For pandas, that is by key, as `groupby` sorts."""
+        if self.table.index is None:
+            return super().order
+        return np.argsort(self.keys.factorize(sort=True)[0])
+
     def has_one_order(self) -> bool:
-        firsts = self.bounds[:-1] if self._order is None else self._order[self.bounds[:-1]]
-        return (
-            _is_sorted(firsts.tolist())
-            and len(set(map(type, self.labels))) < 2
-            and _is_sorted(self.labels)
-        )
+        firsts = self.rows_of(self.bounds[:-1])
+        are_alike = len(set(map(type, self.labels))) < 2
+        return are_alike and all(own == sorted(own) for own in (firsts.tolist(), self.labels))
 
     def split(self, columns: Columns) -> Sequence[Array]:
         return np.split(self.in_line(columns[0]), self.bounds[1:])[:-1]
 
     def in_line(self, rows: Array) -> Array:
-        if self._order is None:
+        if self._rows is None:
             return rows
-        return rows.reshape(-1, self.table.bars).take(self._order, axis=1).reshape(rows.shape)
+        return rows.reshape(-1, self.table.bars).take(self._rows, axis=1).reshape(rows.shape)
 
     def in_rows(self, line: Array) -> Array:
-        if self._order is None:
+        if self._rows is None:
             return line
         rows = np.empty((line.size // self.table.bars, self.table.bars), line.dtype)
-        rows[:, self._order] = line.reshape(rows.shape)
+        rows[:, self._rows] = line.reshape(rows.shape)
         return rows.reshape(line.shape)
 
     def rows_of(self, places: Array) -> Array:
-        return places if self._order is None else self._order[places]
+        return places if self._rows is None else self._rows[places]
 
     def place(self, asset: int, bar: int | None = None) -> str:
         if bar is None:
@@ -89,20 +100,7 @@ class Groups(Layout):
 
     def _place(self, table: Table, column: int, at: int) -> str:
         key = self.labels[np.searchsorted(self.bounds, at, "right") - 1]
-        return f"key {key!r}, " + table.place(
-            column, at if self._order is None else int(self._order[at])
-        )
-
-    def by_asset(self, values: list[Any]) -> Any:
-        """A Series for pandas, sorted by key as `groupby` sorts it, and otherwise a dict."""
-        if self.table.index is None:
-            return dict(zip(self.labels, values, strict=True))
-        pandas = sys.modules["pandas"]
-        keys = self._keys if isinstance(self._keys, pandas.Index) else pandas.Index(self.labels)
-        name = None if self.table.names is None else self.table.names[0]
-        return pandas.Series(exactly(values), keys, name=name).iloc[
-            keys.factorize(sort=True)[0].argsort()
-        ]
+        return f"key {key!r}, " + table.place(column, int(self.rows_of(np.asarray(at))))
 
 
 def _codes(table: Table, by: Any) -> tuple[Array, Any]:
@@ -116,12 +114,7 @@ def _codes(table: Table, by: Any) -> tuple[Array, Any]:
             + _FOR_SEVERAL
         )
     if pandas and isinstance(by, pandas.Series | pandas.Index):
-        if (
-            isinstance(by, pandas.Series)
-            and table.index is not None
-            and not by.index.equals(table.index)
-        ):
-            raise ValueError(f"{table.what} and by have indexes that differ: align them first")
+        table.check_index(getattr(by, "index", None), "by")
         return _factorized(by)
     if type(by) is np.ndarray and by.dtype != object:
         starts = _run_starts(by)
@@ -159,14 +152,9 @@ def _numbered(keys: Any) -> tuple[Array, Array]:
     distinct = dict.fromkeys(keys)
     known = [key for key in distinct if not is_absent(key) and key == key]  # noqa: PLR0124
     numbers = dict.fromkeys(distinct, -1) | {key: number for number, key in enumerate(known)}
-    return np.fromiter(map(numbers.get, keys), np.intp, len(keys)), np.fromiter(
-        known, object, len(known)
-    )
+    codes = np.fromiter(map(numbers.get, keys), np.intp, len(keys))
+    return codes, np.fromiter(known, object, len(known))
 
 
 def _run_starts(values: Array) -> Array:
     return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)[: len(values)]
-
-
-def _is_sorted(values: list[Any]) -> bool:
-    return values == sorted(values)

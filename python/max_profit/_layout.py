@@ -4,7 +4,6 @@ A *line* is one contiguous array with the bars of one asset after those of anoth
 """
 
 import functools
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,8 +16,11 @@ from ._table import Columns, Table
 class Layout:
     """Each column is an asset. Asset `i` is `line[bounds[i] : bounds[i + 1]]`."""
 
+    is_long = False  # whether keys tell the assets apart
+    level: int | None = None  # the level of the index that has those keys
+
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table, self.is_single = table, table.is_flat  # A single asset gets a bare result.
         self.bounds: Array = np.arange(len(table.columns) + 1, dtype=np.int64) * table.bars
 
     def __len__(self) -> int:
@@ -28,6 +30,11 @@ class Layout:
     def labels(self) -> list[Any]:
         """What the caller knows each asset by."""
         return list(range(len(self)) if self.table.names is None else self.table.names)
+
+    @property
+    def order(self) -> Array:
+        """The assets, as a result lists them."""
+        return np.arange(len(self))
 
     def has_one_order(self) -> bool:
         """Whether a plain list with a value for each asset can mean only one thing."""
@@ -63,14 +70,6 @@ class Layout:
         bar = int(faults.any(axis=0).argmax())
         return table.place(int(faults[:, bar].argmax()), bar)
 
-    def by_asset(self, values: list[Any]) -> Any:
-        """A value for each asset: alone, in an array or in a Series."""
-        if self.table.is_flat:
-            return values[0]
-        if self.table.index is None:
-            return exactly(values)
-        return sys.modules["pandas"].Series(exactly(values), self.table.names)
-
     def span(self, marks: Array) -> tuple[Array, Array]:
         """For each asset, its first mark in a line and the bar after its last. With no mark,
         those are its end and its start."""
@@ -84,12 +83,9 @@ class Layout:
 
     def between(self, starts: Array, ends: Array) -> Array:
         """A line that is true from each asset's start up to its end."""
-        edges = np.stack(
-            [self.bounds[:-1], starts, np.maximum(starts, ends), self.bounds[1:]], axis=1
-        )
-        return np.repeat(
-            np.tile([False, True, False], len(self)), np.diff(edges).ravel().astype(np.intp)
-        )
+        edges = [self.bounds[:-1], starts, np.maximum(starts, ends), self.bounds[1:]]
+        sizes = np.diff(np.stack(edges, axis=1)).ravel().astype(np.intp)
+        return np.repeat(np.tile([False, True, False], len(self)), sizes)
 
 
 def joined(columns: Columns, dtype: type) -> Array:
@@ -100,9 +96,3 @@ def joined(columns: Columns, dtype: type) -> Array:
         columns = columns[0]
     block: Array = np.ascontiguousarray(columns, dtype)
     return block if block.flags.aligned else block.copy()
-
-
-def exactly(values: list[Any]) -> Array:
-    """NumPy would turn integers past its own into floats."""
-    too_large = any(type(value) is int and value >= 2**63 for value in values)
-    return np.array(values, object if too_large else None)

@@ -1,7 +1,7 @@
 """Reads a level of a pandas index. Its type says if it holds dates, and text must be ISO 8601."""
 
+import contextlib
 import sys
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ._layout import Layout
 
 # A number from this up may be a date such as 20240104 or an epoch time, and is no row number.
 _EARLIEST = 19000101
+_NUMBERS = ("integer", "floating", "mixed-integer-float")
 
 
 class Level:
@@ -30,26 +31,26 @@ class Level:
             labels = labels.astype(labels.categories.dtype)
         self.labels, self.codes = labels, layout.in_line(codes)
         self.is_text = labels.inferred_type in ("string", "bytes", "mixed", "mixed-integer")
+        self.is_numbers = labels.dtype.kind in "fiu" or labels.inferred_type in _NUMBERS
 
     def times(self) -> Array | None:
         """The labels as dates, as elapsed times or as numbers that may be dates, if they are."""
         pandas, labels = sys.modules["pandas"], self.labels
-        if labels.dtype.kind in "fiu":
-            labels = labels if isinstance(labels.dtype, np.dtype) else labels.astype(float)
+        if self.is_numbers:
+            is_plain = isinstance(labels.dtype, np.dtype) and labels.dtype != object
+            labels = labels if is_plain else labels.astype(float)
             return np.asarray(labels) if labels.min() >= _EARLIEST else None
-        if labels.dtype.kind == "m" or labels.inferred_type in ("timedelta", "timedelta64"):
-            return np.asarray(pandas.TimedeltaIndex(labels))
-        if labels.inferred_type == "period":
-            return np.asarray(pandas.PeriodIndex(labels).to_timestamp())
         if isinstance(labels, pandas.DatetimeIndex):
             return np.asarray(labels.tz_convert(None) if labels.tz else labels)
-        is_dates = labels.dtype.kind == "M" or labels.inferred_type.startswith("date")
-        return _parsed(labels.astype(object)) if is_dates or self.is_text else None
-
-
-def _parsed(labels: Any) -> Array | None:
-    try:
-        dates = sys.modules["pandas"].to_datetime(labels, format="ISO8601", utc=True)
-    except (TypeError, ValueError):
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
+            if labels.dtype.kind == "m" or labels.inferred_type in ("timedelta", "timedelta64"):
+                return np.asarray(pandas.TimedeltaIndex(labels))
+            if labels.inferred_type == "period":
+                return np.asarray(pandas.PeriodIndex(labels).to_timestamp())
+            if self.is_text or labels.dtype.kind == "M" or labels.inferred_type.startswith("date"):
+                dates = pandas.to_datetime(labels.astype(object), format="ISO8601", utc=True)
+                texts = labels[dates.notna()].tolist() if self.is_text else []
+                # pandas takes the "0930" of a clock for a year.
+                if all(len(str(text).strip()) >= 6 for text in texts):
+                    return np.asarray(dates.tz_convert(None))
         return None
-    return np.asarray(dates.tz_convert(None))

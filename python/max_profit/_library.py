@@ -13,7 +13,7 @@ import numpy as np
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
 
 INFINITE_PRICE, NON_POSITIVE_PRICE, OVERFLOW, CROSSED_QUOTE = 10, 11, 12, 17
-CONFLICTING_RULES, SHORT_BUFFER, UNSUPPORTED_RULES = 9, 13, 18
+BAD_FEE, BAD_FEE_RATE, CONFLICTING_RULES, SHORT_BUFFER, UNSUPPORTED_RULES = 6, 7, 9, 13, 18
 ALLOW_SHORT, COMPOUND = 1, 2
 UNLIMITED = 2 * sys.maxsize + 1
 
@@ -65,9 +65,9 @@ def pointer(array: Any) -> object:
 
 
 def pointers(array: Any, starts: Any) -> list[object]:
-    """Items of a contiguous array, from the first on, in the form that ctypes passes fastest."""
+    """Items of a contiguous array, in the form that ctypes passes fastest."""
     if len(starts) == 1:
-        return [pointer(array)]
+        return [pointer(array[starts[0] :])]
     return list(map(c_void_p.from_param, (starts * array.itemsize + array.ctypes.data).tolist()))
 
 

@@ -13,10 +13,13 @@ from ._warnings import warn
 
 
 class Market:
-    """`bid` and `ask` are lines, and may be the same one. `rules` has a set for each asset, or one.
+    """`bid` and `ask` are lines, and may be the same one.
 
     The prices are doubles, or uint32 if the caller can take `ticks` and those are exact. With
-    many `strategies` on one series, fees may have a value for each of those instead.
+    many `strategies` on one series, fees may have a value for each of those, not for each asset.
+
+    Each call to the library is for a *case*: an asset, under a strategy if there are any. Cases
+    count through the assets of the first strategy, then those of the second, and so on.
     """
 
     is_whole = False  # whether the profits are exact integers
@@ -35,9 +38,10 @@ class Market:
         self.table, quotes = _quotes(table, ask)
         self.layout = Layout(self.table) if by is None else Groups(self.table, by)
         self.period = _index.check(self.layout, is_push)
-        self.rules = terms.for_each(
-            Layout(strategies) if strategies and by is None else self.layout
-        )
+        self._payers = Layout(strategies) if strategies and by is None else self.layout
+        self._fees, self.rules = terms.fees, terms.for_each(self._payers)
+        self.flags: int = terms.shared.flags
+        self.is_all_in = self.flags == c.ALLOW_SHORT | c.COMPOUND
         sides: list[Columns] = [quoted.columns for quoted in quotes]
         if all(isinstance(side, np.ndarray) and side.dtype.kind == "f" for side in sides):
             lines = [self.layout.line(side, np.float64) for side in sides]
@@ -47,11 +51,22 @@ class Market:
         self.ask: Array = lines[-1]
         for quoted in quotes:
             # Compounding refuses a zero.
-            if quoted.can_be_null and not terms.shared.flags & c.COMPOUND:
+            if quoted.can_be_null and not self.flags & c.COMPOUND:
                 _check_zeros(self.layout, quoted)
 
-    def rules_of(self, asset: int) -> c.CRules:
-        return self.rules[asset % len(self.rules)]
+    def rules_of(self, case: int) -> c.CRules:
+        return self.rules[case % len(self.rules)]
+
+    def place_of(self, case: int, rule: str | None = None) -> str:
+        """The start of a message about a case's asset, or about a rule if it has its own."""
+        if rule is None:
+            return self.layout.place(case % len(self.layout))
+        return self._payers.place(case % len(self.rules)) if rule in self._fees else ""
+
+    def priced(self) -> Array:
+        """A line that is true where a bar has a price on either side."""
+        priced: Array = ~(np.isnan(self.bid) & np.isnan(self.ask))
+        return priced
 
     def need_one_asset(self, call: str) -> None:
         if len(self.layout) != 1:

@@ -17,7 +17,11 @@ _WHOLE = (
 )
 _UNIT = (
     "a position must be from -1 to 1: divide sizes in shares by the largest, "
-    "or pass np.sign(positions)"
+    "or pass np.sign(np.round(positions, 9)), which rounds away the dust of a sum first"
+)
+_MISSING = (
+    "the position is missing. If NaN means no order, keep the position before it with ffill(). "
+    "If it means flat, close it with fillna(0)"
 )
 
 
@@ -33,13 +37,14 @@ def closed(market: Market, given: Array, places: Table) -> Array:
     if not held.size:
         return held
     refuse = partial(_refuse, market, places)
-    flags, lasts = market.rules[0].flags, _last_quotes(market)
+    flags, marks = market.flags, _marks(market)
+    lasts = _last_quotes(market, marks)
     if np.isnan(lowest := held.min()):
         for line in held:
             missing = np.isnan(line)
             known = layout.between(layout.span(~missing)[0], np.maximum(*lasts))
             line[missing & ~known] = 0
-        refuse(np.isnan(held), "the position is missing: use fillna(0) or ffill()")
+        refuse(np.isnan(held), _MISSING)
         lowest = held.min()
     if flags & c.COMPOUND:
         refuse((held != 0) & (held != 1) & (held != -1), _WHOLE)
@@ -55,6 +60,11 @@ def closed(market: Market, given: Array, places: Table) -> Array:
             f"{layout.first(passed, places)}the position cannot be closed here or later, so it is "
             "graded as closed on the last bar that allowed it, which may flatter it"
         )
+    if marks and (at_marks := _deals_at(held, *marks)).any():
+        warn(
+            f"{layout.first(at_marks, places)}the strategy deals at what looks like a mark for "
+            '"no quote", and is graded at that price. If it is one, hold the position over this bar'
+        )
     return held
 
 
@@ -62,12 +72,16 @@ def along(market: Market, held: Array, places: Table) -> Array:
     """What each move of some `closed` positions gave up."""
     lost, bid, ask = _solve.grades(market, held), market.bid, market.ask
     if held.size and (np.isnan(bid.min()) or (ask is not bid and np.isnan(ask.min()))):
-        # Every asset ends flat, so the next starts flat.
-        bought = np.diff(held, prepend=0)
-        unpriced = (bought > 0) & np.isnan(ask) | (bought < 0) & np.isnan(bid)
         cause = "the position changes with no price to deal at: hold it over this bar"
-        _refuse(market, places, unpriced, cause)
+        _refuse(market, places, _deals_at(held, np.isnan(bid), np.isnan(ask)), cause)
     return lost
+
+
+def _deals_at(held: Array, bids: Array, asks: Array) -> Array:
+    """The moves that sell at some bids or buy at some asks."""
+    bought = np.diff(held, prepend=0)  # Every asset ends flat, so the next starts flat.
+    deals: Array = (bought < 0) & bids | (bought > 0) & asks
+    return deals
 
 
 def _refuse(market: Market, places: Table, faults: Array, cause: str) -> None:
@@ -90,38 +104,35 @@ def _close_early(market: Market, given: Array, held: Array, lasts: tuple[Array, 
             late = layout.between(last, ends) & (size > 0)
             held[strategy, late] = 0
             passed[strategy] |= (late | np.roll(late, 1)) & layout.between(last + 1, ends)
-    priced: Array = ~(np.isnan(market.bid) & np.isnan(market.ask))
-    return passed & priced
+    return passed & market.priced()
 
 
-def _last_quotes(market: Market) -> tuple[Array, Array]:
+def _last_quotes(market: Market, marks: tuple[Array, Array] | None) -> tuple[Array, Array]:
     """For each asset, the last bar with a real bid and the last with a real ask."""
     layout, bid, ask = market.layout, market.bid, market.ask
     lasts = layout.bounds[1:] - 1
-    with np.errstate(all="ignore"):
-        if np.all(ask[lasts] - bid[lasts] < np.minimum(abs(bid[lasts]), abs(ask[lasts])) / 2):
-            return lasts, lasts
-        no_bid, no_ask = _marks(market) if ask is not bid else (np.False_, np.False_)
-    return (
-        layout.span(~(np.isnan(bid) | no_bid))[1] - 1,
-        layout.span(~(np.isnan(ask) | no_ask))[1] - 1,
-    )
+    if not marks and np.all(bid[lasts] <= ask[lasts]):
+        return lasts, lasts
+    no_bid, no_ask = marks or (False, False)
+    real_bids, real_asks = ~(np.isnan(bid) | no_bid), ~(np.isnan(ask) | no_ask)
+    return layout.span(real_bids)[1] - 1, layout.span(real_asks)[1] - 1
 
 
-def _marks(market: Market) -> tuple[Array, Array]:
-    """The bids and the asks that are a feed's marks for "no quote".
+@np.errstate(all="ignore")
+def _marks(market: Market) -> tuple[Array, Array] | None:
+    """The bids and the asks that are a feed's marks for "no quote", unless none can be.
 
     A mark is a bid below every ask, or an ask above every bid. But so are the real quotes of the
     lowest and the highest bar, by a spread. So it must lie beyond the nearest price of the other
     side by over half of that price, and by over twice the widest spread of the other bars. And
     the other side of its own bar must not have come at least half of the way with it.
     """
-    bid, ask, bounds = market.bid, market.ask, market.layout.bounds
+    bid, ask, bounds = market.bid, market.ask, market.layout.bounds.astype(np.intp)
+    if ask is bid or np.all(ask - bid < np.minimum(abs(bid), abs(ask)) / 2):
+        return None
 
     def of_asset(pick: np.ufunc, line: Array) -> Array:
-        return np.repeat(
-            pick.reduceat(line, bounds[:-1].astype(np.intp)), np.diff(bounds).astype(np.intp)
-        )
+        return np.repeat(pick.reduceat(line, bounds[:-1]), np.diff(bounds))
 
     lowest, highest = of_asset(np.fmin, ask), of_asset(np.fmax, bid)
     below, above = lowest - bid, ask - highest

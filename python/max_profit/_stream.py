@@ -41,7 +41,7 @@ class Stream:
         for name in self._terms.fees:
             raise TypeError(f"a Stream follows one asset, so {name} must be one number")
         if status := c.function("stream_init")(byref(start), byref(self._terms.shared)):
-            raise c.refusal(status, cause=of_rules(status, self._terms.shared, "a Stream"))
+            raise c.refusal(status, cause=of_rules(status, self._terms.shared, "a Stream")[1])
         self._state: _State = start, []
         self._lock = threading.RLock()
         # Room for a push of one bar, and the library's pointers to it.
@@ -85,10 +85,8 @@ class Stream:
         stream, period = c.CStream.from_buffer_copy(self._state[0]), self._state[1]
         _index.check_follows(period, market.period)
         slots, count, bars = np.empty(table.bars, c.TRADE), c_size_t(), c_size_t(table.bars)
-        quotes, output = (
-            map(c.pointer, (market.bid, market.ask)),
-            (c.pointer(slots), bars, byref(count)),
-        )
+        quotes = map(c.pointer, (market.bid, market.ask))
+        output = c.pointer(slots), bars, byref(count)
         if status := c.function("stream_push")(byref(stream), *quotes, bars, *output):
             raise refusal(market, status, 0)
         return (stream, market.period or period), slots[: count.value].copy()
@@ -136,11 +134,8 @@ def _bars(prices: object) -> object:
     """A single price is one bar."""
     if isinstance(prices, np.ndarray):
         return np.atleast_1d(prices)
-    return (
-        prices
-        if isinstance(prices, Iterable) or hasattr(prices, "__len__") or hasattr(prices, "collect")
-        else [prices]
-    )
+    is_table = hasattr(prices, "__len__") or hasattr(prices, "collect")
+    return prices if is_table or isinstance(prices, Iterable) else [prices]
 
 
 _STREAMS: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()

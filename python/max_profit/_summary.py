@@ -1,46 +1,43 @@
 """Where a strategy stands against the best that its own number of trades could do."""
 
 import math
-import sys
-from typing import Any
 
 import numpy as np
 
 from . import _regret, _solve
 from ._arrays import Array
-from ._frontier import check_work, in_order
-from ._groups import Groups
-from ._layout import Layout
+from ._frontier import check_work
 from ._market import Market
 from ._solve import Span
 from ._table import Table
 
-_NAMES = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]
 
-
-def of_strategies(market: Market, strategy: Table, places: Table) -> Any:
+def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
+    """The five numbers of each strategy on each asset."""
     given = _regret.lines(market, strategy)
     held = _regret.closed(market, given, places)
     lost = _regret.along(market, held, places)
+    # Cases that have the same bars and rules all take the span of the first.
+    shared: dict[tuple[int, int, bytes], Span] = {}
     spans: list[Span] = []
     trades, given_up = [], []
     for line in range(len(held)):
         starts = market.layout.span(~np.isnan(given[line]))[0].tolist()
-        for asset, end in enumerate(market.layout.bounds[1:].tolist()):
-            span = Span(asset, starts[asset], end, len(spans) % len(market.rules))
-            spans.append(span)
-            trades.append(_opened(held[line, span.start : end]))
-            given_up.append(lost[line, span.start : end].sum())
+        for start, end in zip(starts, market.layout.bounds[1:].tolist(), strict=True):
+            span = Span(len(spans), start, end)
+            spans.append(shared.setdefault((start, end, bytes(market.rules_of(span.case))), span))
+            trades.append(_opened(held[line, start:end]))
+            given_up.append(lost[line, start:end].sum())
 
     frontiers = _frontiers(market, spans, trades)
-    rows = np.empty((len(spans), len(_NAMES)))
-    for row, span, made, missed in zip(rows, spans, trades, given_up, strict=True):
+    rows = np.empty((len(held), len(market.layout), 5))
+    for row, span, made, missed in zip(rows.reshape(-1, 5), spans, trades, given_up, strict=True):
         profits, ceiling = frontiers[span]
         fair = np.interp(made, np.arange(len(profits)), profits)
         # Rounding in the sum of regrets must not lift it past a bound that is certain.
         earned = min(ceiling - missed, fair) if made else 0.0
         row[:] = made, earned, ceiling, fair, earned / fair if fair else np.nan
-    return _shaped(market.layout, rows.reshape(len(held), len(market.layout), len(_NAMES)), places)
+    return rows
 
 
 def _opened(held: Array) -> float:
@@ -61,26 +58,3 @@ def _frontiers(
         span: (_solve.frontier(market, span, np.empty(limit + 1)), _solve.ceiling(market, span))
         for span, limit in limits.items()
     }
-
-
-def _shaped(layout: Layout, rows: Array, places: Table) -> Any:
-    """The `rows` are by strategy and asset. `places` has a column for each strategy or asset."""
-    is_long, is_sweep = isinstance(layout, Groups), len(rows) != 1
-    if places.index is None:
-        if is_long:
-            return {key: _named(rows[:, at], not is_sweep) for at, key in enumerate(layout.labels)}
-        return _named(rows.reshape(-1, len(_NAMES)), places.is_flat)
-    pandas = sys.modules["pandas"]
-    if not is_long and places.is_flat:
-        return pandas.Series(rows[0, 0], _NAMES, name=places.names and places.names[0])
-    if not is_long:
-        return pandas.DataFrame(rows.reshape(-1, len(_NAMES)), places.names, _NAMES)
-    order, keys = in_order(layout)
-    if is_sweep:
-        columns = pandas.Index(range(len(rows)) if places.names is None else places.names)
-        keys = pandas.MultiIndex.from_product([keys.to_flat_index(), columns.to_flat_index()])
-    return pandas.DataFrame(rows.swapaxes(0, 1)[order].reshape(-1, len(_NAMES)), keys, _NAMES)
-
-
-def _named(rows: Array, is_one: bool) -> dict[str, Any]:
-    return dict(zip(_NAMES, rows[0].tolist() if is_one else rows.T.copy(), strict=True))

@@ -1,5 +1,6 @@
-"""Reads lists, arrays and frames by value, and gives results back in the caller's form."""
+"""Reads lists, arrays and frames by value."""
 
+import bisect
 import copy
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -75,11 +76,8 @@ class Table:
                 "collect()"
             )
         elif isinstance(data, Mapping | Iterator):
-            fix = (
-                "list(...)"
-                if isinstance(data, Iterator)
-                else "pandas.DataFrame(...) of columns, or a list of its values"
-            )
+            for_dicts = "pandas.DataFrame(...) of columns, or a list of its values"
+            fix = "list(...)" if isinstance(data, Iterator) else for_dicts
             raise ValueError(
                 f"{self.what} must have one dimension or two, unlike a {type(data).__name__}: pass"
                 f" {fix}"
@@ -113,17 +111,29 @@ class Table:
         """Refuses numbers for other bars, or for other columns unless they may be any."""
         both = f"{self.what} and {other.what}"
         ours, theirs = (self.bars, len(self.columns)), (other.bars, len(other.columns))
-        if (
-            self.index is not None
-            and other.index is not None
-            and not self.index.equals(other.index)
-        ):
-            raise ValueError(f"{both} have indexes that differ: align them first")
+        self.check_index(other.index, other.what)
         if ours[0] != theirs[0] or (ours != theirs and not any_columns):
             raise ValueError(f"{both} differ in their bars and columns: {ours} and {theirs}")
         named = self.names is not None and other.names is not None
         if named and ours[1] > 1 and list(self.names) != list(other.names):
             raise ValueError(f"{both} have columns that differ: give them the same names and order")
+
+    def check_index(self, theirs: Any, what: str) -> None:
+        """Refuses another pandas index, and says where the two part."""
+        ours = self.index
+        if ours is None or theirs is None or ours.equals(theirs):
+            return
+        ends = range(1, min(len(ours), len(theirs)) + 1)
+        row = bisect.bisect(ends, False, key=lambda end: not ours[:end].equals(theirs[:end]))
+        one, other = (
+            (repr(own[row : row + 1].item()) if row < len(own) else "no label")
+            + (f" in an index of {own.dtype}" if ours.dtype != theirs.dtype else "")
+            for own in (ours, theirs)
+        )
+        raise ValueError(
+            f"{self.what} and {what} have indexes that differ, first on row {row}, with {one} and "
+            f"{other}: align them first"
+        )
 
     def with_labels_of(self, other: "Table") -> "Table":
         """The same numbers, with any labels that only `other` has."""
@@ -143,23 +153,6 @@ class Table:
             label = "" if self.index is None else f" (index {self.index[bar]})"
             parts.append(f"bar {self.first_bar + bar}{label}")
         return ", ".join(parts) + ": " if parts else ""
-
-    def shaped(self, values: Array) -> Array:
-        """Values for one column after another, laid out as the input was."""
-        return (
-            values.reshape(-1) if self.is_flat else values.reshape(len(self.columns), self.bars).T
-        )
-
-    def labelled(self, values: Array) -> Any:
-        """As `shaped`, and pandas for pandas."""
-        if self.index is None:
-            return self.shaped(values)
-        pandas = sys.modules["pandas"]
-        if self.is_flat:
-            return pandas.Series(
-                self.shaped(values), self.index, name=self.names and self.names[0], copy=False
-            )
-        return pandas.DataFrame(self.shaped(values), self.index, self.names, copy=False)
 
 
 def inexact(place: str) -> ValueError:

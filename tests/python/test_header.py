@@ -81,3 +81,8 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
     max_profit.labels(np.ones((2, 2)), settled=True)
     max_profit.positions([1, 3], max_trades=1)
     assert called == declared.keys()
+
+
+def test_the_version_is_the_headers():
+    parts = re.findall(r"#define MAX_PROFIT_VERSION_\w+ (\d+)", HEADER.read_text())
+    assert max_profit.__version__ == ".".join(parts)

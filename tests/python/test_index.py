@@ -1,10 +1,13 @@
 """The four rules for a pandas index."""
 
+import contextlib
 import copy
+import datetime
 import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from max_profit import DataWarning, Stream, labels, profit, trades
@@ -58,6 +61,7 @@ def test_dates_must_run_oldest_first(index):
     [
         [3, 2, 1, 0],
         19000100 + np.arange(4)[::-1],
+        pd.Index([3, 2, 1, 0], object),
         ["ACME"] * 4,
         DAYS[[0, 0, 0, 0]],
         DAYS[[0, 1, 1, 2]],
@@ -81,9 +85,15 @@ def test_other_labels_and_repeated_dates_are_taken_as_they_stand(index):
         [b"monday", b"tuesday"],
         [DAYS[0], "total"],
         ["MAR", "SEP"],
+        ["2300", "0000"],
+        ["2019", "2020"],
+        ["2020-01-02", " 1000 "],
+        pd.interval_range(0, 2),
+        [datetime.time(9), datetime.time(10)],
+        pd.Index(pd.arrays.ArrowExtensionArray(pa.array(DAYS.date[:2]).dictionary_encode())),
     ],
 )
-def test_other_text_is_not_checked(texts):
+def test_other_text_and_other_kinds_are_not_checked(texts):
     for index in (texts, texts[::-1]):
         for call in (profit, Stream().push):
             with pytest.warns(DataWarning, match=UNCHECKED) as warned:
@@ -178,6 +188,8 @@ def test_falling_numbers_that_could_be_dates(last):
 @pytest.mark.parametrize("index", DATES.values(), ids=DATES)
 def test_a_push_may_not_go_back_in_time(index):
     prices, stream = pd.Series([10, 12, 15, 16], index), Stream()
+    if index.nlevels > 1:
+        prices = prices.swaplevel()  # The symbol is not read, so the day must come before it.
     stream.push(prices.iloc[:3])
     stream.push(prices.iloc[:0])
     for twin, rows in [(stream, [1, 2]), (copy.copy(stream), [1])]:
@@ -185,6 +197,72 @@ def test_a_push_may_not_go_back_in_time(index):
             twin.push(prices.iloc[rows])
     stream.push(prices.iloc[3:])
     assert (stream.bars, stream.profit) == (4, 6)
+
+
+def test_a_push_is_refused_in_its_own_labels():
+    stream, prices = Stream(), pd.Series(FOUR, DATES["zoned"])
+    stream.push(prices)
+    with pytest.raises(ValueError, match=r"2026-01-12 00:00:00\+09:00.*2026-01-14 00:00:00\+09:00"):
+        stream.push(prices.iloc[1:])
+
+
+TIMES = pd.to_datetime(["09:00", "10:00"], format="%H:%M")
+ISO_DAYS, OTHER_DAYS = ["2021-01-04", "2021-01-05"], ["01/04/2021", "01/05/2021"]
+
+
+@pytest.mark.parametrize("days", [ISO_DAYS, OTHER_DAYS, [20210104, 20210105], [1, 2]])
+@pytest.mark.parametrize("times", [TIMES, TIMES.tz_localize("Australia/Sydney")])
+def test_times_of_day_may_restart(days, times):
+    index = pd.MultiIndex.from_product([days, times])
+    for own, expected in [(index, 4), (index.swaplevel(), 4), (index[1:3], 0)]:
+        with pytest.warns(DataWarning, match="^levels 0 and 1") as warned:
+            assert profit(pd.Series([7, 1, 5, 3][: len(own)], own)) == expected
+        assert len(warned) == 1
+
+
+@pytest.mark.parametrize(
+    ("levels", "warning"),
+    [
+        ([["2200", "2300", "0000", "0100"]], UNCHECKED),
+        ([OTHER_DAYS, ["0930", "1000"]], UNCHECKED),
+        ([ISO_DAYS, ["0930", "1000"]], UNCHECKED),
+        ([OTHER_DAYS, TIMES], "Unless a level before it, which was not read, has moved on"),
+        ([[1, 2], TIMES], "was not read"),
+    ],
+)
+def test_a_push_is_not_refused_on_what_was_not_read(levels, warning):
+    prices, stream = pd.Series([7, 1, 5, 3], pd.MultiIndex.from_product(levels)), Stream()
+    with pytest.warns(DataWarning, match=warning):
+        made = [stream.push(prices.iloc[[row]]).tolist() for row in range(4)]
+    assert (made, stream.profit) == ([[], [], [], [(1, 2, 1)]], 4)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.period_range("1500-01", periods=4, freq="M"),
+        pd.Index(pd.arrays.ArrowExtensionArray(pa.array([1, None, 3, 4], pa.duration("s")))),
+    ],
+)
+def test_what_an_old_pandas_cannot_convert_is_not_checked(index):
+    is_old = pd.__version__.startswith("2.0.")
+    with pytest.warns(DataWarning, match=UNCHECKED) if is_old else contextlib.nullcontext():
+        assert profit(pd.Series(FOUR, index)) == 1
+
+
+@pytest.mark.parametrize(
+    ("other", "difference"),
+    [
+        (DAYS[[0, 1, 3, 3]], r"row 2, with Timestamp\('2026-01-13.* and Timestamp\('2026-01-14"),
+        (DAYS[:3], r"row 3, with Timestamp\('2026-01-14.* and no label"),
+        (DATES["zoned"], r"row 0, .* of datetime64\[..\] and .* of datetime64\[.., Asia/Tokyo\]"),
+        (pd.RangeIndex(4), "of datetime64.* and 0 in an index of int64"),
+    ],
+)
+def test_indexes_that_differ_are_shown(other, difference):
+    for name in ("ask", "by"):
+        with pytest.raises(ValueError, match=f"and {name} have indexes that differ.*{difference}"):
+            profit(pd.Series(FOUR, DAYS), **{name: pd.Series(30, other)})
 
 
 def test_a_push_is_placed_by_its_day_beside_a_contract():
@@ -206,6 +284,10 @@ def test_pushes_on_the_last_timestamp_get_one_warning():
     ]
     assert stream.bars == 6
     assert issubclass(DataWarning, UserWarning)
+    prices, stream = pd.Series(FOUR, DATES["symbol and day"].swaplevel()), Stream()
+    stream.push(prices)
+    with pytest.warns(DataWarning, match="counted twice"):
+        stream.push(prices.iloc[3:])
 
 
 def test_epoch_times_that_go_back_get_a_warning_and_other_labels_none():

@@ -20,7 +20,7 @@ def test_the_table_is_by_bar_and_move():
     table = regrets(WEEK, fee=1)
     assert table.shape == (6, 3, 3)
     assert table[0, 1].tolist() == [math.inf, 0, 6]
-    with pytest.raises(MaxProfitError, match="no trade limit"):
+    with pytest.raises(MaxProfitError, match="no gap"):
         regrets(WEEK, min_gap=2)
 
 
@@ -97,6 +97,33 @@ def test_a_mark_for_no_ask_is_not_closed_at(mark, compound):
         assert regret([9, 5, 4], [-1] * 3, ask=[10, 6, mark], **rules).tolist() == [0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    ("bid", "ask", "held", "bar"),
+    [
+        ([9, 6, 8, 1, 3], [9, 7, 9, 2, 999999], [0, 0, 1, -1, 0], 4),
+        ([9, 6, 8, 7], [9, 999999, 9, 8], [-1, 0, 0, 0], 1),
+        ([9, 6, 8, 7], [9, 999999, 9, 8], [0, 1, 0, 0], 1),
+        ([9, 0, 8, 7], [9, 9, 9, 8], [1, 0, 0, 0], 1),
+    ],
+)
+def test_the_strategys_own_deal_at_a_mark_stands_with_a_warning(bid, ask, held, bar):
+    ceiling = oracle.best(bid, ask, allow_short=True)
+    with pytest.warns(DataWarning, match=f'^bar {bar}: .*looks like a mark for "no quote"'):
+        found = regret(bid, held, ask=ask, allow_short=True)
+    assert found.sum() == ceiling - oracle.earned(held, bid, ask)
+    assert regret(bid, [0] * len(bid), ask=ask, allow_short=True).sum() == ceiling
+
+
+def test_the_advice_on_positions_gives_what_was_meant():
+    with pytest.raises(ValueError, match=r"np\.sign\(np\.round\(positions, 9\)\)"):
+        regret([1, 2], [200, 0])
+    held = np.sign(np.round(np.cumsum([0.1, 0.2, -0.3, 0]), 9))
+    assert profit([4, 5, 6, 1]) - regret([4, 5, 6, 1], held).sum() == 2
+    with pytest.raises(ValueError, match=r"no order.*ffill\(\).*flat.*fillna\(0\)"):
+        regret([1, 2, 3], [1, None, 0])
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like a mark")
 def test_a_position_that_the_strategy_closed_at_a_price_is_never_rewritten():
     option = regret([1, 1.2, 0.1, 0], [1, 1, 1, 0], ask=[1.01, 1.21, 0.11, 0.1])
     assert option.sum() == pytest.approx(1.2)

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import MaxProfitError, labels, settled_at
+from max_profit import DataWarning, MaxProfitError, labels, settled_at
 
 PRICES = [7, 1, 5, 3, 6, 4]
 HOURS = pd.date_range("2026-03-29", periods=6, freq="h", tz="Europe/Paris", name="time")
@@ -83,10 +83,47 @@ def test_one_call_serves_every_cut_of_a_long_table(seed):
 def test_what_it_refuses():
     for rules, cause in [
         ({"min_hold": 2}, "no minimum hold"),
-        ({"min_gap": 2}, "no trade limit and no gap"),
+        ({"min_gap": 2}, "no gap"),
         ({"compound": True, "allow_short": True}, "no shorts when compounding"),
     ]:
         with pytest.raises(MaxProfitError, match=cause):
             settled_at(PRICES, **rules)
     with pytest.raises(ValueError, match="only level"):
         settled_at(pd.Series(PRICES, pd.Index(list("AAABBB"), name="symbol")), by="symbol")
+
+
+LEAKS = "a cut would leak: set parsed dates as the index, name the level.*reset_index"
+
+
+def test_labels_that_fall_would_leak():
+    saved = pd.DataFrame({"day": HOURS[3::-1], "close": [3, 5, 1, 7]})
+    prices = saved.sort_values("day")["close"]
+    with pytest.warns(DataWarning, match=LEAKS) as warned:
+        assert_array_equal(settled_at(prices), [2, 1, 0, np.nan])
+    assert warned[0].filename == __file__
+    assert (settled_at(prices.reset_index(drop=True)) < 2).tolist() == [True, False, False, False]
+    with pytest.warns(DataWarning, match=LEAKS):
+        settled_at(pd.DataFrame({"A": PRICES, "B": PRICES}, [0, 1, 3, np.nan, 2, 4]))
+    assert settled_at(pd.Series([1, 2, 1, 2], [0, np.nan, 2, 2])).iloc[1] == 2
+
+
+def test_text_is_compared_as_text():
+    times = ["2024-11-03 01:15-04:00", "2024-11-03 01:30-04:00", "2024-11-03 01:00-05:00"]
+    with pytest.warns(DataWarning, match=LEAKS):
+        assert settled_at(pd.Series([1, 2, 1], times)).tolist()[:2] == times[1:]
+    parsed = pd.to_datetime(times, utc=True)
+    assert (settled_at(pd.Series([1, 2, 1], parsed)) < parsed[2]).tolist() == [True, False, False]
+
+
+def test_a_long_table_may_fall_between_assets_unless_it_has_row_numbers():
+    keys = list("AAABBB")
+    for times in (HOURS[[0, 1, 2] * 2], [0, 1, 2] * 2):
+        prices = pd.Series(PRICES, pd.MultiIndex.from_arrays([times, keys], names=["at", "symbol"]))
+        assert settled_at(prices, by="symbol").iloc[0] == times[1]
+        with pytest.warns(DataWarning, match=LEAKS):
+            assert settled_at(prices, by=keys).iloc[0] == (times[1], "A")
+    assert settled_at(pd.Series(PRICES, HOURS[[0, 1, 2] * 2]), by=keys).iloc[3] == HOURS[1]
+    with pytest.warns(DataWarning, match=LEAKS):
+        settled_at(prices.droplevel("symbol"), by=keys)
+    with pytest.warns(DataWarning, match=LEAKS):
+        settled_at(prices.iloc[[0, 1, 2, 3, 5, 4]], by="symbol")

@@ -2,11 +2,14 @@
 
 import math
 import random
+import subprocess
+import sys
+import threading
+import tracemalloc
 
 import numpy as np
 import oracle
 import pandas as pd
-import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
@@ -81,7 +84,7 @@ def test_the_shapes_of_a_frontier():
     assert_series_equal(frontier(WIDE["B"]), expected["B"])
     assert_frame_equal(frontier(WIDE.stack(), by="symbol"), expected[["A", "B"]])
     assert frontier(WIDE.to_numpy()).tolist() == expected.to_numpy().tolist()
-    by_key = frontier(pl.Series(WIDE.to_numpy().ravel()), by=["B", "A"] * 6, fee={"A": 1, "B": 0})
+    by_key = frontier(WIDE.to_numpy().ravel(), by=["B", "A"] * 6, fee={"A": 1, "B": 0})
     assert {key: own.tolist() for key, own in by_key.items()} == {"B": [0, 5, 7], "A": [0, 7, 7]}
     assert frontier(PRICES, max_trades=0).tolist() == frontier([]).tolist() == [0]
     assert frontier([], by=[]) == {}
@@ -117,7 +120,16 @@ def test_a_sweep_is_its_columns_and_shares_their_frontiers(monkeypatch):
     real, starts = _solve.frontier, []
     monkeypatch.setattr(_solve, "frontier", lambda *a: starts.append(a[1].start) or real(*a))
     summary(WIDE["B"], sweep)
-    assert starts == [0, 2]
+    summary(WIDE["B"], sweep, fee=[0, 1, 0] * 3)
+    assert starts == [0, 2, 0, 0, 2, 2]
+
+
+def test_rounding_lifts_no_earnings_past_what_is_certain():
+    for seed in range(20):
+        prices = 100 * np.exp(np.random.default_rng(seed).normal(0, 0.02, 300).cumsum())
+        assert summary(prices, np.zeros(300), fee_rate=0.001)["earned"] == 0
+        found = summary(prices, positions(prices, fee_rate=0.001, max_trades=3), fee_rate=0.001)
+        assert 1 - 1e-12 < found["capture"] <= 1
 
 
 def test_regret_counts_the_warm_up_and_a_summary_does_not():
@@ -138,11 +150,88 @@ def test_too_much_work_is_refused_at_once():
     assert frontier(np.arange(1.0, 120_001), max_trades=10**6, **ALL_IN)[-1] > 11
 
 
+def test_too_large_a_frontier_is_refused_at_once():
+    for prices, limit in [(PRICES, sys.maxsize), (PRICES, 10**9), (WIDE, 5 * 10**8)]:
+        with pytest.raises(ValueError, match=r"more than 10\^9: lower max_trades"):
+            frontier(prices, max_trades=limit)
+
+
+@pytest.mark.parametrize(
+    ("prices", "by"), [(WIDE["B"], None), (WIDE, None), (WIDE.stack(), "symbol")]
+)
+def test_a_large_frontier_is_not_copied(prices, by):
+    tracemalloc.start()
+    found = frontier(prices, by=by, max_trades=10**6)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.1 * 8 * found.size
+
+
+INTERRUPTED = """
+import _thread, gc, threading, time
+import numpy as np, max_profit
+
+def interrupt_once_waiting():
+    while threading.active_count() < 3:
+        time.sleep(0.01)
+    _thread.interrupt_main()
+
+threading.Thread(target=interrupt_once_waiting, daemon=True).start()
+try:
+    max_profit.{}(np.tile([1, 1.02], 45_000), {} compound=True, allow_short=True)
+except KeyboardInterrupt as interrupt:
+    print(*interrupt.__notes__)
+gc.collect()
+time.sleep(0.3)  # It would crash meanwhile, had its arrays been freed.
+print(sum(thread.daemon for thread in threading.enumerate()), max_profit.profit([1, 3]))
+"""
+
+
+@pytest.mark.parametrize("call", [("frontier", ""), ("summary", "np.tile([1, -1], 45_000),")])
+def test_ctrl_c_ends_the_wait_for_a_long_call(call):
+    command = [sys.executable, "-c", INTERRUPTED.format(*call)]
+    note, after = subprocess.check_output(command, text=True, timeout=60).splitlines()
+    assert "abandoned call runs on" in note
+    assert after == "1 2"
+
+
+def test_only_a_long_call_starts_a_thread(monkeypatch):
+    started, start = [], threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", lambda own: started.append(own) or start(own))
+    zigzag = np.tile([1.0, 1.01], 2000)
+    few = frontier(zigzag, max_trades=100, **ALL_IN)
+    frontier(PRICES, max_trades=10**7, **ALL_IN)
+    assert not started
+    every = frontier(zigzag, **ALL_IN)
+    assert len(started) == 1
+    assert (every[:101].tolist(), every[-1]) == (few.tolist(), profit(zigzag, **ALL_IN))
+    with pytest.raises(MaxProfitError, match="^bar 4000: compounding needs prices above 0"):
+        frontier(np.append(zigzag, 0), max_trades=4000, **ALL_IN)
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ({"fee": [0, 1], "compound": True}, "column 'A': compounding takes no fixed fee"),
+        ({"fee": [0, -1]}, "column 'A': fee must be"),
+        ({"fee_rate": [2, 0]}, "column 'B': fee_rate must be"),
+        ({"fee": [0, 1], "fee_rate": 2}, "fee_rate must be"),
+        ({"fee": [0, 1], "min_gap": 2}, "this call takes no gap: leave out min_gap$"),
+        ({"max_trades": 2}, "this call takes no trade limit: leave out max_trades$"),
+        ({"max_trades": 2, "min_hold": 2}, "this call .*: leave out max_trades and min_hold$"),
+    ],
+)
+def test_only_the_rule_at_fault_is_named(rules, message):
+    for call, prices in [(summary, PRICES), (regret, PRICES), (summary, WIDE)]:
+        with pytest.raises(MaxProfitError, match=f"^{message}"):
+            call(prices, WIDE * 0, **rules)
+
+
 def test_faults_are_named():
-    with pytest.raises(MaxProfitError, match="no gap"):
-        frontier(PRICES, min_gap=2)
-    with pytest.raises(MaxProfitError, match="no trade limit"):
-        summary(PRICES, [0] * 6, max_trades=2)
+    with pytest.raises(MaxProfitError, match="^this call takes no gap: leave out min_gap$"):
+        frontier(PRICES, max_trades=3, min_gap=2)
+    with pytest.raises(MaxProfitError, match="^key 'B': fee must be"):
+        summary(WIDE.stack(), np.zeros((12, 3)), by="symbol", fee={"A": 0, "B": -1})
     with pytest.raises(MaxProfitError, match=r"column 'A', bar 2 .* infinite"):
         frontier(WIDE.assign(A=[1, 2, np.inf, 4, 5, 6]))
     with pytest.raises(ValueError, match="max_trades must be 0 or more"):
