@@ -170,7 +170,8 @@ def summary(
     """What a strategy captured of the best that its own number of trades could do.
 
     It takes all that `regret` does. `trades` is the size opened, `fair_ceiling` the `frontier`
-    there, and `capture` is `earned / fair_ceiling`. Bars before the first position that is not
+    there, and `capture` is `earned / fair_ceiling`. That says how much room is left, and does not
+    rank strategies: few trades score well by luck. Bars before the first position that is not
     missing are left out of both ceilings. It is a dict, or a Series for pandas. Many strategies
     or assets give a dict of arrays or a DataFrame, and `by` without pandas a dict of dicts.
 

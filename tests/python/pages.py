@@ -1,6 +1,7 @@
 """Reads and runs the code on a page of the manual."""
 
 import contextlib
+import functools
 import io
 import re
 from pathlib import Path
@@ -14,6 +15,7 @@ def blocks(page, language):
     )
 
 
+@functools.cache
 def run(page):
     """The names that its Python defines, and what that printed."""
     names = {}

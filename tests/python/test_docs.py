@@ -14,6 +14,11 @@ def test_the_readme_prints_what_its_comments_say():
     assert run("README.md")["printed"].splitlines() == said
 
 
+def test_polars_gets_dates_for_row_numbers():
+    table = run("docs/python.md")["table"]
+    assert table["known"].to_list() == [*table["day"][2:], None, None]
+
+
 def test_the_snippets_pass_a_type_check(tmp_path):
     pages = [page for page in [TOP / "README.md", *TOP.glob("docs/*.md")] if blocks(page, "python")]
     for number, page in enumerate(pages):
