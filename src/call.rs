@@ -6,18 +6,18 @@ use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
-use crate::gap::units::InUnits;
-use crate::gap::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::rules::Rules;
 use crate::slot::Slot;
+use crate::spaced::quanta::InQuanta;
+use crate::spaced::{Problem, search};
 use crate::spacing::Spacing;
 use crate::trade::{Sink, fill_positions};
 
 /// A market under valid rules. Its prices are checked when it is asked something.
 /// Nothing is emitted or written by a call that fails.
-pub struct Call<'a, C: Shortcuts + InUnits> {
+pub struct Call<'a, C: Shortcuts + InQuanta> {
     market: Market<'a, C>,
     method: Method,
 }
@@ -31,7 +31,7 @@ impl<'a> Call<'a, TickFee> {
     }
 }
 
-impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
+impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
     #[inline(never)]
     pub fn profit(&self) -> Result<C::Profit, Error> {
         let market = &self.market;
@@ -39,7 +39,7 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             return Ok(profit);
         }
         C::check(market)?;
-        if let Method::Gap { spacing, limit } = self.method {
+        if let Method::Spaced { spacing, limit } = self.method {
             let problem = Problem::new(*market, spacing);
             return search::profit(&problem, limit.unwrap_or(usize::MAX));
         }
@@ -92,7 +92,7 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
             Method::Unlimited => trades::all(market, emit),
             Method::OneTrade => emit(swings::largest(market).as_slice()),
             Method::Limited(limit) => swings::trades(market, limit, emit)?,
-            Method::Gap { spacing, limit } => {
+            Method::Spaced { spacing, limit } => {
                 search::trades(&Problem::new(*market, spacing), limit, emit)?;
             }
         }
@@ -100,13 +100,15 @@ impl<'a, C: Shortcuts + InUnits> Call<'a, C> {
     }
 }
 
-impl<C: Shortcuts + InUnits + Additive + OfDoubles> Call<'_, C> {
+impl<C: Shortcuts + InQuanta + Additive + OfDoubles> Call<'_, C> {
     /// The prices have been checked.
     fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
+        debug_assert!(!matches!(self.method, Method::Spaced { .. }));
         swings::below_ceiling(&self.market, count)
     }
 
     fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        debug_assert!(!matches!(self.method, Method::Spaced { .. }));
         self.check_prices()?;
         grade::write(&self.market, strategy, regret);
         Ok(())
@@ -233,7 +235,7 @@ impl<'a> OnDoubles<'a> {
     }
 
     #[inline(always)]
-    fn with<C: OfDoubles + Shortcuts + InUnits>(&self, costs: C) -> Result<Call<'a, C>, Error> {
+    fn with<C: OfDoubles + Shortcuts + InQuanta>(&self, costs: C) -> Result<Call<'a, C>, Error> {
         let market = Market::new(self.backend, self.bid, self.ask, costs, self.rules)?;
         let method = Method::of(self.rules, market.len());
         Ok(Call { market, method })

@@ -5,7 +5,7 @@
 //! | `Unlimited` | `shortcut/rises` or `shortcut/exits` | `engine/trades` | `engine/labels` |
 //! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
 //! | `Limited` | | `engine/swings` | |
-//! | `Gap` | `gap/search` | `gap/search` | |
+//! | `Spaced` | `spaced/search` | `spaced/search` | |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
 //! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, `settled_at`
@@ -29,7 +29,7 @@ pub enum Method {
     Limited(usize),
     Unlimited,
     /// The general sweep for a gap or a hold, and its search if there is a limit.
-    Gap {
+    Spaced {
         spacing: Spacing,
         limit: Option<usize>,
     },
@@ -49,10 +49,10 @@ impl Method {
         let limit = Some(rules.max_trades).filter(|&limit| limit < room);
         match (limit.unwrap_or(room), limit) {
             (0, _) => Self::NoTrade,
-            _ if spacing.holds() => Self::Gap { spacing, limit },
+            _ if spacing.holds() => Self::Spaced { spacing, limit },
             // A single trade has no gap to keep.
             (1, _) => Self::OneTrade,
-            _ if gap > natural_gap => Self::Gap { spacing, limit },
+            _ if gap > natural_gap => Self::Spaced { spacing, limit },
             (_, Some(limit)) => Self::Limited(limit),
             (_, None) => Self::Unlimited,
         }

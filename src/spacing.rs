@@ -22,6 +22,11 @@ impl Spacing {
         }
     }
 
+    /// Whether there is neither a gap nor a hold.
+    pub fn is_none(self) -> bool {
+        self.gap == 0 && !self.holds()
+    }
+
     /// Whether a trade may not exit on the bar after its entry.
     pub fn holds(self) -> bool {
         self.hold > 1

@@ -136,7 +136,7 @@ impl Stream {
         for at in 0..1 + usize::from(self.style == Style::LongAndShort) {
             let (side, entry_price) = (&mut self.sides[at], &mut self.entry_prices[at]);
             let ends = [*entry_price, side.price];
-            if let Some(trade) = side.step(&costs, self.bars, [bid, ask]) {
+            if let Some(trade) = side.take_bar(&costs, self.bars, [bid, ask]) {
                 costs.book(&mut self.ledger, ends[1 - at], ends[at]);
                 emit(&[trade]);
             }

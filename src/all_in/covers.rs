@@ -162,7 +162,7 @@ impl<N: Number, Tag: Copy + Default> Covers<N, Tag> {
     }
 }
 
-/// Memory doubles, and then takes one long step to the `limit`. So the two copies together are
+/// Memory doubles, and then takes one jump to the `limit`. So the two copies together are
 /// never more than a quarter above that.
 #[inline(never)]
 fn grown<N: Number, Tag: Copy + Default>(

@@ -4,9 +4,9 @@
 //! is the loop at the top of `all_in`, in which an exit is followed by layer `k - 1`.
 
 use super::AllIn;
+use super::ahead::{self, After, Ahead};
 use super::covers::Keep;
 use super::number::{Number, Vast};
-use super::step::{self, After, Ahead};
 use crate::error::{Error, filled, reserved};
 use std::mem::replace;
 
@@ -16,6 +16,7 @@ const LOG_THAT_FITS: f64 = 270.0;
 impl AllIn<'_> {
     /// The profits with 0 trades, 1 and so on. They stop at `count`, or just before the ceiling.
     pub fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
+        debug_assert!(self.spacing.is_none());
         let mut trades = 0;
         self.trades(&mut |more| trades += more.len())?;
         let mut profits = filled(0.0, count.min(trades))?;
@@ -44,7 +45,7 @@ fn next_layer<N: Number>(all: &AllIn, layer: &mut [After<N>]) -> Result<f64, Err
     let mut ahead = Ahead::<N, ()>::new(all, Keep::ForBestPlans);
     // With few trades the covers seldom change, so taking every bar is faster.
     ahead.tries_neighbours = false;
-    for chunk in step::chunks(layer.len()) {
+    for chunk in ahead::chunks(layer.len()) {
         ahead.make_room(&chunk)?;
         for bar in chunk.rev() {
             let entries = ahead.enter::<true>(bar);

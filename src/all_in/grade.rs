@@ -5,9 +5,9 @@
 //! be far ahead, and come to less than a double can hold beside the others. So doubles give up
 //! at a move that comes to next to nothing, and the loop then runs in `Vast`.
 
+use super::ahead::{self, Ahead};
 use super::covers::Keep;
 use super::number::{Number, Vast};
-use super::step::{self, Ahead};
 use super::{AllIn, TRADE_MARGIN};
 use crate::engine::grade::Strategy;
 use crate::error::{Error, filled};
@@ -17,8 +17,10 @@ use crate::slot::Slot;
 const NEXT_TO_NOTHING: f64 = 1e-45;
 
 impl AllIn<'_> {
-    /// Writes the regret of each bar. The positions are whole, and there is no gap.
+    /// Writes the regret of each bar. The positions are whole, and there is no gap or hold.
     pub fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        debug_assert!(self.spacing.is_none());
+        debug_assert!(strategy.positions().iter().all(|held| held.fract() == 0.0));
         // Memory may run out midway, and a call that fails must write nothing.
         let mut scratch = filled(0.0, regret.len())?;
         if !(self.is_ordinary() && backwards::<f64>(self, strategy, &mut scratch)?) {
@@ -45,7 +47,7 @@ fn backwards<N: Number>(
     let mut own_short = N::from(0.0);
     let mut entry = usize::MAX;
 
-    for chunk in step::chunks(bids.len()) {
+    for chunk in ahead::chunks(bids.len()) {
         ahead.make_room(&chunk)?;
         for bar in chunk.rev() {
             let kept_share = ahead.per_share;

@@ -15,20 +15,20 @@
 //!     add a cover: this ask, and then after         // buy back here
 //! ```
 //!
-//! `step` is one bar of that loop, and `covers` finds the best cover in constant time on average.
+//! `ahead` is one bar of that loop, and `covers` finds the best cover in constant time on average.
 //! `sweep` runs it, and `replay` turns its moves into a plan. Under a hold, the exits run that
-//! many bars behind the entries. With no gap and no hold, `gapless` needs a sweep for only a few
+//! many bars behind the entries. With no gap and no hold, `unspaced` needs a sweep for only a few
 //! stretches. `grade` holds a strategy's own moves against the loop, and `frontier` runs it once
 //! for each trade.
 
+mod ahead;
 mod covers;
 mod frontier;
-mod gapless;
 mod grade;
 mod number;
 mod replay;
-mod step;
 mod sweep;
+mod unspaced;
 
 use crate::error::{Error, filled};
 use crate::market::{Compounding, Costs, Extent, MARGIN, Market};
@@ -63,9 +63,9 @@ impl<'a> AllIn<'a> {
     }
 
     pub fn profit(&self) -> Result<f64, Error> {
-        match self.spacing {
-            Spacing { gap: 0, hold: 1 } => gapless::profit(self),
-            _ => self.sweep::<true>(&mut []),
+        match self.spacing.is_none() {
+            true => unspaced::profit(self),
+            false => self.sweep::<true>(&mut []),
         }
     }
 
@@ -84,15 +84,16 @@ impl<'a> AllIn<'a> {
     /// What is held after each bar. Memory may run out midway, so it is not yet the caller's.
     fn plan(&self) -> Result<Vec<i8>, Error> {
         let mut positions = filled(0, self.market.len())?;
-        match self.spacing {
-            Spacing { gap: 0, hold: 1 } => gapless::plan(self, &mut positions)?,
-            _ => _ = self.sweep::<true>(&mut positions)?,
+        match self.spacing.is_none() {
+            true => unspaced::plan(self, &mut positions)?,
+            false => _ = self.sweep::<true>(&mut positions)?,
         }
         Ok(positions)
     }
 
     /// Returns the profit, and writes any `positions`, which start as zeros.
     fn sweep<const LONGS: bool>(&self, positions: &mut [i8]) -> Result<f64, Error> {
+        debug_assert!(positions.iter().all(|&held| held == 0));
         let profit = match (self.is_ordinary(), self.spacing.holds()) {
             (true, false) => sweep::run::<f64, LONGS, false>(self, positions),
             (true, true) => sweep::run::<f64, true, true>(self, positions),

@@ -1,21 +1,23 @@
 //! The loop at the top of `all_in`, with a record of its best moves.
 
 use super::AllIn;
+use super::ahead::{self, After, Ahead, DOUBLINGS};
 use super::covers::Keep;
 use super::number::Number;
 use super::replay::{COVER, ENTER_LONG, ENTER_SHORT, EXIT_LONG, LAST_FOR_COVER};
-use super::step::{self, After, Ahead, DOUBLINGS};
 use crate::error::Error;
 use crate::spacing::Delay;
 use std::f64::consts::LN_2;
 
 /// Returns the profit. `moves` is empty, or has a zero for each bar.
-/// `LONGS` may be off where none gains and there is no gap.
+/// `LONGS` may be off where none gains and there is no gap or hold.
 #[inline(never)]
 pub fn run<N: Number, const LONGS: bool, const HOLDS: bool>(
     all: &AllIn,
     moves: &mut [i8],
 ) -> Result<f64, Error> {
+    debug_assert_eq!(HOLDS, all.spacing.holds());
+    debug_assert!(LONGS || all.spacing.is_none());
     let mut ahead = Ahead::<N, usize>::new(all, Keep::ForBestPlans);
     // The hold may bar a short from the bar beside it.
     ahead.tries_neighbours = !HOLDS;
@@ -30,7 +32,7 @@ pub fn run<N: Number, const LONGS: bool, const HOLDS: bool>(
         }
     };
 
-    for chunk in step::chunks(all.market.len()) {
+    for chunk in ahead::chunks(all.market.len()) {
         ahead.make_room(&chunk)?;
         for bar in chunk.rev() {
             // On a tie a trade enters as late as it can.

@@ -58,6 +58,8 @@ impl<F: Fn(f64) -> bool> Kernel for All<'_, F> {
 
 /// Writes the regret of each bar. The prices have been checked.
 pub fn write<C: Additive>(market: &Market<C>, strategy: Strategy, regret: &mut [impl Slot<f64>]) {
+    debug_assert!(C::SHORTS || !market.shorts);
+    debug_assert!(strategy.positions.len() == market.len() && regret.len() == market.len());
     if C::SHORTS && market.shorts {
         market
             .backend

@@ -129,15 +129,15 @@ impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
         let (mut cost, costs) = (lanes.starts(self.cost), lanes.market.costs);
         let none = Wide::<I, C::Price>::splat(Price::from_bits(0));
         let low_half = Wide::<I, C::Price>::splat(Price::from_bits(0xffff));
-        let (width, pairs) = (Wide::<I, C::Price>::WIDTH, lanes.steps / 2);
+        let (width, pairs) = (Wide::<I, C::Price>::WIDTH, lanes.legs / 2);
         let marks;
         (marks, self.marks) = take(&mut self.marks).split_at_mut(width * pairs);
 
         let mut early = [none; 2];
-        for step in 0..lanes.steps {
+        for leg in 0..lanes.legs {
             let (mut unmoved, mut as_good) = (none, none);
-            lanes.step(
-                step,
+            lanes.leg(
+                leg,
                 #[inline(always)]
                 |bid, ask| {
                     let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
@@ -148,7 +148,7 @@ impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
                     cost = next;
                 },
             );
-            if step % 2 == 0 {
+            if leg % 2 == 0 {
                 early = [unmoved.and(low_half), as_good.and(low_half)];
                 continue;
             }
@@ -156,7 +156,7 @@ impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
             let as_good = as_good.and_not(low_half).or(early[1]);
             for lane in 0..width {
                 let (low, high) = (unmoved.lane(lane).to_bits(), as_good.lane(lane).to_bits());
-                marks[lane * pairs + step / 2] = low & LOW | high << 32;
+                marks[lane * pairs + leg / 2] = low & LOW | high << 32;
             }
         }
         self.cost = cost.lane(width - 1);

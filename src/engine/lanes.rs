@@ -16,11 +16,11 @@ pub const FEW: usize = 32;
 
 const CACHE_LINE: usize = 64;
 
-/// The bars that a lane takes in one step: as many as `Vector::shift_in` collects.
-const STEP: usize = 16;
+/// The bars that a lane takes in one leg: as many as `Vector::shift_in` collects.
+const LEG: usize = 16;
 
-/// Bars that give each lane an even number of steps, on every back end.
-pub const GROUP: usize = 2 * STEP * MAX_WIDTH;
+/// Bars that give each lane an even number of legs, on every back end.
+pub const GROUP: usize = 2 * LEG * MAX_WIDTH;
 
 /// The most bars read at once. It keeps sums short, and as it is no power of two the
 /// lanes read from different cache sets.
@@ -99,16 +99,16 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     }
 }
 
-/// A lane's stretch, as steps of fours.
-type Stretch<'a, P> = &'a [[[P; 4]; STEP / 4]];
+/// A lane's stretch, as legs of fours.
+type Stretch<'a, P> = &'a [[[P; 4]; LEG / 4]];
 
 /// Bars cut into a stretch for each lane. Without `TWO_ARRAYS`, each price is loaded once.
 pub struct Lanes<'a, I, C: Costs, const TWO_ARRAYS: bool> {
     pub market: &'a Market<'a, C>,
     /// The bars before the padding.
     bars: usize,
-    /// The steps in a stretch.
-    pub steps: usize,
+    /// The legs in a stretch.
+    pub legs: usize,
     bids: [Stretch<'a, C::Price>; MAX_WIDTH],
     asks: [Stretch<'a, C::Price>; MAX_WIDTH],
     isa: PhantomData<I>,
@@ -119,24 +119,24 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
 
     #[inline(always)]
     fn new(market: &'a Market<'a, C>, bars: usize) -> Self {
-        let steps = market.len() / (STEP * Self::WIDTH);
+        let legs = market.len() / (LEG * Self::WIDTH);
         let ask = if TWO_ARRAYS { market.ask } else { market.bid };
         Self {
             market,
             bars,
-            steps,
-            bids: Self::cut(market.bid, steps),
-            asks: Self::cut(ask, steps),
+            legs,
+            bids: Self::cut(market.bid, legs),
+            asks: Self::cut(ask, legs),
             isa: PhantomData,
         }
     }
 
     #[inline(always)]
-    fn cut(prices: &'a [C::Price], steps: usize) -> [Stretch<'a, C::Price>; MAX_WIDTH] {
+    fn cut(prices: &'a [C::Price], legs: usize) -> [Stretch<'a, C::Price>; MAX_WIDTH] {
         let mut rest = prices.as_chunks().0.as_chunks().0;
-        let mut stretches = [&rest[..steps]; MAX_WIDTH];
+        let mut stretches = [&rest[..legs]; MAX_WIDTH];
         for stretch in &mut stretches[..Self::WIDTH] {
-            (*stretch, rest) = rest.split_at(steps);
+            (*stretch, rest) = rest.split_at(legs);
         }
         stretches
     }
@@ -144,10 +144,10 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     /// The cost that each lane starts with, if the first starts with `cost`.
     #[inline(always)]
     pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
-        // Mostly the last step of a stretch brings the lowest cost and the highest to the same.
+        // Mostly the last leg of a stretch brings the lowest cost and the highest to the same.
         let (mut ends, costs) = (Extent::EMPTY.in_lanes(), self.market.costs);
-        self.step(
-            self.steps - 1,
+        self.leg(
+            self.legs - 1,
             #[inline(always)]
             |bid, ask| {
                 let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
@@ -155,7 +155,7 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
                 ends.high = clamp::<_, { Trade::LONG }>(ends.high, buy, sell).1;
             },
         );
-        let (mut starts, len) = ([cost; MAX_WIDTH], self.steps * STEP);
+        let (mut starts, len) = ([cost; MAX_WIDTH], self.legs * LEG);
         for lane in 0..Self::WIDTH - 1 {
             starts[lane + 1] = ends.low.lane(lane);
             if starts[lane + 1] != ends.high.lane(lane) {
@@ -168,21 +168,21 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
         Vector::load(&starts)
     }
 
-    /// Calls `visit(bid, ask)` for each of the `STEP` bars of one step.
+    /// Calls `visit(bid, ask)` for each of the `LEG` bars of one leg.
     #[inline(always)]
-    pub fn step(&self, step: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
+    pub fn leg(&self, leg: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
         // The next block is fetched meanwhile, so that whatever reads it first need not wait.
         let per_line = CACHE_LINE / size_of::<C::Price>();
-        for line in 0..STEP * Self::WIDTH / per_line {
-            let ahead = BLOCK + step * STEP * Self::WIDTH + line * per_line;
+        for line in 0..LEG * Self::WIDTH / per_line {
+            let ahead = BLOCK + leg * LEG * Self::WIDTH + line * per_line;
             prefetch(self.market.bid, ahead);
             if TWO_ARRAYS {
                 prefetch(self.market.ask, ahead);
             }
         }
-        for at in 0..STEP / 4 {
-            let bids = array::from_fn(|lane| &self.bids[lane][step][at]);
-            let asks = array::from_fn(|lane| &self.asks[lane][step][at]);
+        for at in 0..LEG / 4 {
+            let bids = array::from_fn(|lane| &self.bids[lane][leg][at]);
+            let asks = array::from_fn(|lane| &self.asks[lane][leg][at]);
             let bid = Wide::<I, C::Price>::transpose(&bids);
             let ask = Wide::<I, C::Price>::transpose(&asks);
             for bar in 0..4 {

@@ -1,4 +1,4 @@
-//! Every plan without a gap, from one number that each bar clamps.
+//! Every plan with no gap or hold, from one number that each bar clamps.
 //!
 //! The textbook loop keeps the best cash when flat and the best cash when holding a
 //! unit. Only their difference decides anything. Call it the *cost* of the unit:

@@ -45,7 +45,7 @@ fn of_sides<C: OfDoubles, T: Slot<usize>, const SIDES: usize>(
     let mut written = 0;
     for (bar, (&bid, &ask)) in market.bid.iter().zip(market.ask).enumerate() {
         for side in &mut sides {
-            side.step(&market.costs, bar, [bid, ask]);
+            side.take_bar(&market.costs, bar, [bid, ask]);
         }
         let settled = count(&sides, &market.costs, bar + 1);
         match known[written..].first_chunk_mut() {

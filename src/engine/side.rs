@@ -69,7 +69,7 @@ impl<P: Price> Side<P> {
 
     /// Takes one bar, and returns the trade that it makes final.
     #[inline(always)]
-    pub fn step(
+    pub fn take_bar(
         &mut self,
         costs: &impl Costs<Price = P>,
         bar: usize,

@@ -1,4 +1,4 @@
-//! A trade limit without a gap, in linear time.
+//! A trade limit with no gap or hold, in linear time.
 //!
 //! A limited plan deals only where the unlimited one does, so take that plan's trades as
 //! runs from a valley (a buy price) to a peak (a sell price). Two runs where the second
@@ -64,6 +64,7 @@ pub fn below_ceiling<C: OfDoubles>(market: &Market<C>, count: usize) -> Result<V
 
 /// The `limit` largest swings, among others. `limit` is not 0.
 pub fn shortlist<C: Costs>(market: &Market<C>, limit: usize) -> Result<Shortlist, Error> {
+    debug_assert!(limit > 0);
     // A trade takes a step from one bar to the next, and two of one side have a step between.
     let len = market.len();
     let most = (len / 2 * market.sides()).min(len.saturating_sub(1));

@@ -32,7 +32,7 @@ pub fn advance<C: Costs>(
     for at in 0..market.len() {
         for side in &mut *sides {
             if let Some(trade) =
-                side.step(&market.costs, first + at, [market.bid[at], market.ask[at]])
+                side.take_bar(&market.costs, first + at, [market.bid[at], market.ask[at]])
             {
                 emit(&[trade]);
             }

@@ -5,8 +5,8 @@
 
 mod args;
 mod status;
-mod steps;
 mod stream;
+mod wrappers;
 
 use crate::arch::Backend;
 use crate::call::{Call, OnDoubles};
@@ -16,7 +16,7 @@ use crate::trade::{Trade, write_positions};
 use args::CRules;
 use libc::c_char;
 use status::Status;
-use steps::{Buffer, array_call, guarded, profit_call, trades_call};
+use wrappers::{Buffer, array_call, guarded, profit_call, trades_call};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time

@@ -2,7 +2,7 @@
 
 use super::args::{self, Answer, CRules};
 use super::status::Status;
-use super::steps::{Buffer, guarded};
+use super::wrappers::{Buffer, guarded};
 use crate::arch::Backend;
 use crate::stream::Stream;
 use crate::trade::Trade;

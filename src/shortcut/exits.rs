@@ -1,4 +1,4 @@
-//! The profit with no limit and no gap: the sum of how far each exit pushes the cost.
+//! The profit with no limit, gap or hold: the sum of how far each exit pushes the cost.
 //!
 //! This is the loop at the top of `engine`, in lanes. On ticks it is exact. On doubles it
 //! runs without the margin, and each buy and sell price has rounded. So its answer stands
@@ -23,6 +23,7 @@ pub fn ticks(market: &Market<TickFee>) -> Option<u64> {
 
 /// The profit of one array, or `None` if a price is bad or it is not sure to 1e-9 of itself.
 pub fn doubles(market: &Market<Fees>) -> Option<f64> {
+    debug_assert!(!market.has_two_arrays());
     let (costs, mut profit) = (market.costs.without_margin(), 0.0);
     let largest = sum(&Market { costs, ..*market }, &mut |block| profit += block);
     let rounding = market.len() as f64 * largest * 2.0 * f64::EPSILON;
@@ -89,9 +90,9 @@ impl<C: Costs, const SIDE: i32> Reader<C> for Sum<'_, C, SIDE> {
             Running::<I, C>::new(lanes.starts(self.cost)),
             lanes.market.costs,
         );
-        for step in 0..lanes.steps {
-            lanes.step(
-                step,
+        for leg in 0..lanes.legs {
+            lanes.leg(
+                leg,
                 #[inline(always)]
                 |price, _| running.take::<SIDE>(&costs, price),
             );

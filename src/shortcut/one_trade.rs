@@ -8,6 +8,7 @@ use crate::engine::lanes::{self, Lanes, Reader};
 use crate::market::{Extent, Market, TickFee};
 
 pub fn ticks(market: &Market<TickFee>) -> u32 {
+    debug_assert!(!market.shorts);
     let mut best = Best {
         low: u32::MAX,
         gain: 0,
@@ -25,9 +26,9 @@ impl Reader<TickFee> for Best {
     #[inline(always)]
     fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, TickFee, TWO_ARRAYS>) {
         let (mut seen, mut gain) = (Extent::EMPTY.in_lanes::<I::U32>(), I::U32::splat(0));
-        for step in 0..lanes.steps {
-            lanes.step(
-                step,
+        for leg in 0..lanes.legs {
+            lanes.leg(
+                leg,
                 #[inline(always)]
                 |price, _| {
                     seen.widen(price, price);

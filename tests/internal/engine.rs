@@ -6,10 +6,10 @@ use super::support::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
 use crate::engine::lanes::{BLOCK, FEW, GROUP};
-use crate::gap::units::InUnits;
-use crate::gap::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::rises::DOUBLE_BLOCK;
+use crate::spaced::quanta::InQuanta;
+use crate::spaced::{Problem, search};
 use crate::spacing::Spacing;
 use crate::{Error, Trade};
 
@@ -27,7 +27,7 @@ const AROUND_BLOCKS: [usize; 7] = [
 /// Past a whole group, by enough that the rest is read in lanes too.
 const PAST_GROUP: usize = GROUP + FEW + 12;
 
-fn general<C: InUnits>(
+fn general<C: InQuanta>(
     [bid, ask]: [&[C::Price]; 2],
     costs: C,
     spec: Spec,

@@ -4,9 +4,9 @@ use super::on_doubles;
 use super::support::oracle::{FREE, Spec};
 use super::support::random::Random;
 use crate::arch::Backend;
-use crate::gap::search::{GUESSES, search};
-use crate::gap::{Problem, sweep};
 use crate::market::{Fees, Market};
+use crate::spaced::search::{GUESSES, search};
+use crate::spaced::{Problem, sweep};
 use crate::spacing::Spacing;
 
 fn passes(prices: &[f64], spec: Spec) -> u32 {

@@ -21,7 +21,7 @@
 
 use super::Problem;
 use super::plan::Plan;
-use super::units::{InUnits, MAX_GAIN, Units};
+use super::quanta::{InQuanta, MAX_GAIN, Quanta};
 use crate::trade::{Sink, Trade};
 use std::ops::Range;
 
@@ -54,13 +54,14 @@ pub fn join(
 }
 
 /// The best trade within `bars`, if any gains: at each exit, it entered at the best price before.
-pub fn best_within<C: InUnits>(problem: &Problem<C>, bars: Range<usize>) -> Option<Trade> {
-    let (mut best_gain, mut best) = (problem.units.fee(), None);
+pub fn best_within<C: InQuanta>(problem: &Problem<C>, bars: Range<usize>) -> Option<Trade> {
+    debug_assert!(!problem.spacing.holds());
+    let (mut best_gain, mut best) = (problem.quanta.fee(), None);
     // The best cash that opening each side has brought so far, and on which bar.
     let (mut long, mut short) = ((-2 * MAX_GAIN, 0), (-2 * MAX_GAIN, 0));
     for exit in bars {
         let (bid, ask) = (problem.market.bid[exit], problem.market.ask[exit]);
-        let (buy, sell) = problem.units.buy_and_sell(bid, ask);
+        let (buy, sell) = problem.quanta.buy_and_sell(bid, ask);
         let mut consider = |open: &mut (i64, usize), side, enter: i64, leave: i64| {
             let (cash, entry) = *open;
             if cash + leave > best_gain {

@@ -1,4 +1,4 @@
-//! With no gap, the engine's plan is the best but for cutting some shorts into several.
+//! With no gap or hold, the engine's plan is the best but for cutting some shorts into several.
 //!
 //! Let `m` be the markup and `t` its inverse. A short whose ask is `x` times its bid gains
 //! `t - x`, so it breaks even just where the engine's does. Take two shorts in a row, with `x`

@@ -1,4 +1,4 @@
-//! The steps that the exported functions share.
+//! What the exported functions wrap a call in: a check of its pointers, and a guard against panics.
 
 use super::args::{self, Answer, CRules};
 use super::status::Status;
@@ -18,6 +18,10 @@ pub fn guarded(call: impl FnOnce() -> Result<(), Status>) -> Status {
     }
 }
 
+/// A call that gives one number.
+///
+/// # Safety
+/// As for [`args::quotes`], [`args::rules`] and [`Answer::new`].
 pub unsafe fn profit_call<P, T>(
     quotes: [*const P; 2],
     len: usize,
@@ -40,6 +44,9 @@ pub unsafe fn profit_call<P, T>(
 }
 
 /// A call on doubles that writes `count` items.
+///
+/// # Safety
+/// As for [`args::quotes`], [`args::rules`] and [`args::output`].
 pub unsafe fn array_call<T>(
     quotes: [*const f64; 2],
     len: usize,
@@ -64,6 +71,10 @@ pub unsafe fn array_call<T>(
     })
 }
 
+/// A call that writes up to `capacity` trades, and counts them all.
+///
+/// # Safety
+/// As for [`args::quotes`], [`args::rules`], [`args::output`] and [`Answer::new`].
 pub unsafe fn trades_call<P>(
     quotes: [*const P; 2],
     len: usize,

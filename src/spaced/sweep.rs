@@ -5,27 +5,27 @@
 //! position `hold` bars on, and an exit turns a position into being flat `gap` bars on.
 //! The pass runs backwards so that its recorded moves replay in time order.
 //!
-//! Every trade pays an extra `penalty`, and one step more, of which a unit has `2^SPARE_BITS`.
-//! A further trade adds whole units, and no more than the one before. So that step turns down
+//! Every trade pays an extra `penalty`, and one grain more, of which a quantum has `2^SPARE_BITS`.
+//! A further trade adds whole quanta, and no more than the one before. So that grain turns down
 //! just the trades that add nothing, and ties go to the fewest trades. Under a hold a further trade
-//! may add more, and a plan is passed over if its extra trades pay more steps than they add. So on
+//! may add more, and a plan is passed over if its extra trades pay more grains than they add. So on
 //! ticks it takes over 2^28 extra trades to miss a tick.
 
 use super::Problem;
 use super::plan::{ENTER_LONG, ENTER_SHORT, EXIT_LONG, EXIT_SHORT, Plan};
-use super::units::{InUnits, Units};
+use super::quanta::{InQuanta, MAX_GAIN, Quanta};
 use crate::arch::Price;
 use crate::error::{Error, filled};
 use crate::spacing::Delay;
 use std::hint::select_unpredictable;
 
-/// The bars whose doubles are converted to units at a time.
+/// The bars whose doubles are converted to quanta at a time.
 const CHUNK: usize = 256;
 
-/// The steps of a position that could never be closed.
+/// The grains of a position that could never be closed.
 const NEVER: i64 = -1 << 62;
 
-/// What a plan earns, in units and with no penalty taken off.
+/// What a plan earns, in quanta and with no penalty taken off.
 #[derive(Clone, Copy)]
 pub struct Outcome {
     pub profit: i128,
@@ -33,30 +33,33 @@ pub struct Outcome {
 }
 
 /// The outcome of the best plan. `penalty` is at most `MAX_GAIN`.
-pub fn outcome<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
-    let steps_in_a_unit = 1 << C::SPARE_BITS;
-    let (steps, trades) = if !C::Price::ROUNDS && problem.market.len() < steps_in_a_unit {
-        // Each trade has taken one step off the whole units, which saves counting them.
-        let (steps, ()) = sweep::<C, (), false>(problem, penalty, &mut [])?;
-        (steps, (steps as usize).wrapping_neg() % steps_in_a_unit)
+pub fn outcome<C: InQuanta>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
+    let grains_in_a_quantum = 1 << C::SPARE_BITS;
+    let (grains, trades) = if !C::Price::ROUNDS && problem.market.len() < grains_in_a_quantum {
+        // Each trade has taken one grain off the whole quanta, which saves counting them.
+        let (grains, ()) = sweep::<C, (), false>(problem, penalty, &mut [])?;
+        (
+            grains,
+            (grains as usize).wrapping_neg() % grains_in_a_quantum,
+        )
     } else {
         sweep::<C, usize, false>(problem, penalty, &mut [])?
     };
     let count = trades as i128;
-    let profit = ((steps + count) >> C::SPARE_BITS) + count * i128::from(penalty);
+    let profit = ((grains + count) >> C::SPARE_BITS) + count * i128::from(penalty);
     Ok(Outcome { profit, trades })
 }
 
 /// The trades of the best plan, in time order.
 #[inline(never)]
-pub fn plan<C: InUnits>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
+pub fn plan<C: InQuanta>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
     let mut moves = filled(0, problem.market.len())?;
     sweep::<C, (), true>(problem, penalty, &mut moves)?;
     Ok(Plan::new(moves, problem.spacing))
 }
 
-/// Gives the steps that the best plan earns, and its trades. It writes `moves` if it `RECORDS`.
-fn sweep<C: InUnits, T: Count, const RECORDS: bool>(
+/// Gives the grains that the best plan earns, and its trades. It writes `moves` if it `RECORDS`.
+fn sweep<C: InQuanta, T: Count, const RECORDS: bool>(
     problem: &Problem<C>,
     penalty: i64,
     moves: &mut [u8],
@@ -70,15 +73,16 @@ fn sweep<C: InUnits, T: Count, const RECORDS: bool>(
 }
 
 #[inline(never)]
-fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOLDS: bool>(
+fn pass<C: InQuanta, T: Count, const RECORDS: bool, const SHORTS: bool, const HOLDS: bool>(
     problem: &Problem<C>,
     penalty: i64,
     moves: &mut [u8],
 ) -> Result<(i128, T), Error> {
-    let Problem { market, units, .. } = problem;
-    let in_steps = |units: i64| units << C::SPARE_BITS;
+    debug_assert!((0..=MAX_GAIN).contains(&penalty));
+    let Problem { market, quanta, .. } = problem;
+    let in_grains = |quanta: i64| quanta << C::SPARE_BITS;
     // No trade can pay more than this, and a larger toll would not fit.
-    let toll = in_steps((units.fee() + penalty).min(C::MAX_GAIN)) + 1;
+    let toll = in_grains((quanta.fee() + penalty).min(C::MAX_GAIN)) + 1;
     let mut flat = Value::<T>::default();
     let [mut long, mut short] = [flat.plus(NEVER); 2];
     let mut gap = Delay::new(problem.spacing.gap, flat)?;
@@ -101,9 +105,9 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOL
         for at in (0..prices.len().min(CHUNK)).rev() {
             let (buy, sell) = match C::Price::ROUNDS {
                 true => (buys[at], sells[at]),
-                false => units.buy_and_sell(prices[at], prices[at]),
+                false => quanta.buy_and_sell(prices[at], prices[at]),
             };
-            let (buy, sell) = (in_steps(buy), in_steps(sell));
+            let (buy, sell) = (in_grains(buy), in_grains(sell));
             let [bought, sold] = if HOLDS {
                 hold.pass([long, short])
             } else {
@@ -116,7 +120,7 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOL
             }
             let waiting = flat;
             let mut best = flat.take_if_better(entering, entry);
-            laps += u64::from(!RECORDS && flat.steps < waiting.steps);
+            laps += u64::from(!RECORDS && flat.grains < waiting.grains);
             let after = gap.pass(flat).after_paying(toll);
             best |= long.take_unless_worse(after.plus(sell), EXIT_LONG);
             if SHORTS {
@@ -127,7 +131,10 @@ fn pass<C: InUnits, T: Count, const RECORDS: bool, const SHORTS: bool, const HOL
             }
         }
     }
-    Ok((i128::from(laps) << 64 | i128::from(flat.steps), flat.trades))
+    Ok((
+        i128::from(laps) << 64 | i128::from(flat.grains),
+        flat.trades,
+    ))
 }
 
 /// A number of trades, or nothing where none is needed.
@@ -145,31 +152,31 @@ impl Count for usize {
     }
 }
 
-/// The best that can still be earned. Its steps wrap, but all values in use are within a few
+/// The best that can still be earned. Its grains wrap, but all values in use are within a few
 /// trades of each other. So the sign of a difference still tells which is the larger.
 #[derive(Clone, Copy, Default)]
 struct Value<T> {
-    steps: u64,
+    grains: u64,
     trades: T,
 }
 
 impl<T: Count> Value<T> {
     #[inline(always)]
-    fn plus(self, steps: i64) -> Self {
-        let steps = self.steps.wrapping_add_signed(steps);
-        Self { steps, ..self }
+    fn plus(self, grains: i64) -> Self {
+        let grains = self.grains.wrapping_add_signed(grains);
+        Self { grains, ..self }
     }
 
     /// With one more trade.
     #[inline(always)]
     fn after_paying(self, toll: i64) -> Self {
-        let (steps, trades) = (self.plus(-toll).steps, self.trades.and_one());
-        Self { steps, trades }
+        let (grains, trades) = (self.plus(-toll).grains, self.trades.and_one());
+        Self { grains, trades }
     }
 
     #[inline(always)]
     fn is_below(self, other: Self) -> bool {
-        (self.steps.wrapping_sub(other.steps) as i64) < 0
+        (self.grains.wrapping_sub(other.grains) as i64) < 0
     }
 
     /// These two return `action` if they take `other`, and otherwise 0.

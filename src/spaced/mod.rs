@@ -3,34 +3,34 @@
 //! A gap ties each entry to an exit some bars before, and a hold each exit to an entry. So one
 //! number no longer describes the past, and `engine` does not apply. `sweep` finds the best `plan`
 //! with any number of trades. If there is no hold, `search` and `splice` bring it within a limit.
-//! They work on whole `units`, so their ties are exact and the search ends.
+//! They work on whole `quanta`, so their ties are exact and the search ends.
 //!
 //! They also take a gap of 0, so the tests hold the engine against them, with a range of
 //! prices that they find themselves.
 
 mod plan;
+pub mod quanta;
 pub mod search;
 mod splice;
 pub mod sweep;
-pub mod units;
 
 use crate::arch::{Isa, Kernel, prefetch_soon};
 use crate::market::{Extent, Market};
 use crate::spacing::Spacing;
+use quanta::{InQuanta, Quanta};
 use std::ops::Range;
-use units::{InUnits, Units};
 
 /// A market and the rules that it is traded under, bar the trade limit.
-pub struct Problem<'a, C: InUnits> {
+pub struct Problem<'a, C: InQuanta> {
     market: Market<'a, C>,
-    units: C::Units,
+    quanta: C::Quanta,
     spacing: Spacing,
 }
 
-impl<'a, C: InUnits> Problem<'a, C> {
+impl<'a, C: InQuanta> Problem<'a, C> {
     /// The prices have been checked.
     pub fn new(market: Market<'a, C>, spacing: Spacing) -> Self {
-        Self::within(market, spacing, || units::useful(&market))
+        Self::within(market, spacing, || quanta::useful(&market))
     }
 
     /// As `new`, with no help from the engine: `range` holds the prices that trades can gain on.
@@ -41,7 +41,7 @@ impl<'a, C: InUnits> Problem<'a, C> {
     ) -> Self {
         Self {
             market,
-            units: market.costs.units(range),
+            quanta: market.costs.quanta(range),
             spacing,
         }
     }
@@ -54,23 +54,23 @@ impl<'a, C: InUnits> Problem<'a, C> {
             prefetch_soon(self.market.bid, bar);
             prefetch_soon(self.market.ask, bar);
         }
-        let kernel = Convert(self.market.slice(bars), self.units, buys, sells);
+        let kernel = Convert(self.market.slice(bars), self.quanta, buys, sells);
         self.market.backend.run(kernel);
     }
 }
 
 /// A plain loop, which the compiler puts in the back end's vectors.
-struct Convert<'a, C: InUnits>(Market<'a, C>, C::Units, &'a mut [i64], &'a mut [i64]);
+struct Convert<'a, C: InQuanta>(Market<'a, C>, C::Quanta, &'a mut [i64], &'a mut [i64]);
 
-impl<C: InUnits> Kernel for Convert<'_, C> {
+impl<C: InQuanta> Kernel for Convert<'_, C> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self(market, units, buys, sells) = self;
+        let Self(market, quanta, buys, sells) = self;
         let quotes = market.bid.iter().zip(market.ask);
         for ((buy, sell), (&bid, &ask)) in buys.iter_mut().zip(sells).zip(quotes) {
-            (*buy, *sell) = units.buy_and_sell(bid, ask);
+            (*buy, *sell) = quanta.buy_and_sell(bid, ask);
         }
     }
 }

@@ -12,8 +12,8 @@
 //! A short gap changes little in which trades are best. So it first tries the gains of the
 //! swings that a limit without a gap would end on.
 
+use super::quanta::{InQuanta, MAX_GAIN, Quanta};
 use super::sweep::{self, Outcome};
-use super::units::{InUnits, MAX_GAIN, Units};
 use super::{Problem, splice};
 use crate::engine::swings;
 use crate::error::Error;
@@ -23,8 +23,8 @@ use crate::trade::Sink;
 pub const GUESSES: u32 = 24;
 
 /// The best profit with at most `limit` trades. `limit` is not 0.
-pub fn profit<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<C::Profit, Error> {
-    problem.units.profit(match find(problem, limit)? {
+pub fn profit<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<C::Profit, Error> {
+    problem.quanta.profit(match find(problem, limit)? {
         Found::Within(best) => best.outcome.profit,
         Found::Tie { few, .. } => {
             let more = (limit - few.outcome.trades) as i128;
@@ -34,14 +34,14 @@ pub fn profit<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<C::Profi
 }
 
 /// Emits the trades that earn [`profit`].
-pub fn trades<C: InUnits>(
+pub fn trades<C: InQuanta>(
     problem: &Problem<C>,
     limit: Option<usize>,
     emit: Sink,
 ) -> Result<(), Error> {
     let plan = |penalty| sweep::plan(problem, penalty);
     let Some(limit) = limit else {
-        return plan(problem.units.margin()).map(|plan| plan.emit(emit));
+        return plan(problem.quanta.margin()).map(|plan| plan.emit(emit));
     };
     match find(problem, limit)? {
         Found::Within(best) => plan(best.penalty)?.emit(emit),
@@ -69,18 +69,20 @@ pub enum Found {
     },
 }
 
-fn find<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
-    let Problem { market, units, .. } = problem;
+fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
+    let Problem { market, quanta, .. } = problem;
+    // Under a hold a further trade may add more than the one before, so no limit may bind.
+    debug_assert!(!problem.spacing.holds() || limit >= market.len());
     let mut hints = [0; 3];
     if limit < market.len() {
         // The first swing that is left out, and then one some way to either side.
         let (way, at) = (2 + limit / 32, |bar| {
-            units.buy_and_sell(market.bid[bar], market.ask[bar])
+            quanta.buy_and_sell(market.bid[bar], market.ask[bar])
         });
         let mut largest = swings::shortlist(market, limit + way + 1)?;
         let mut gain = |rank| {
             let swing = largest.ranked(rank);
-            swing.map_or(0, |[sold, bought]| at(sold).1 - at(bought).0 - units.fee())
+            swing.map_or(0, |[sold, bought]| at(sold).1 - at(bought).0 - quanta.fee())
         };
         hints = [
             gain(limit),
@@ -88,7 +90,7 @@ fn find<C: InUnits>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> 
             gain(limit.saturating_sub(way)),
         ];
     }
-    search(limit, units.margin(), hints, &mut |penalty| {
+    search(limit, quanta.margin(), hints, &mut |penalty| {
         sweep::outcome(problem, penalty)
     })
 }

@@ -1,9 +1,9 @@
-//! Buy and sell prices as whole numbers of some unit.
+//! Buy and sell prices as whole numbers of some quantum.
 //!
-//! For doubles, the unit is a tiny share of the prices that trades can gain on. Those lie
-//! between the lowest ask and the highest bid that the best plan without a gap deals at.
+//! For doubles, the quantum is a tiny share of the prices that trades can gain on. Those lie
+//! between the lowest ask and the highest bid that the best plan with no gap or hold deals at.
 //! Any other price is moved to that range, with a missing ask at its top and a missing bid
-//! at its bottom. No trade gains by that, and a wild price cannot coarsen the unit.
+//! at its bottom. No trade gains by that, and a wild price cannot coarsen the quantum.
 
 use crate::arch::Price;
 use crate::engine::trades;
@@ -12,45 +12,45 @@ use crate::market::logarithm::{ln, ln_near_one, power_of_two, split};
 use crate::market::{Compounding, Costs, Extent, Fees, MARGIN, Market, TickFee, WHOLE_CAP};
 use std::f64::consts::LN_2;
 
-/// No price is more than `2^LEVEL_BITS` units from zero.
+/// No price is more than `2^LEVEL_BITS` quanta from zero.
 const LEVEL_BITS: i32 = 58;
 
-/// No trade gains more units than this, so no fee need be larger.
+/// No trade gains more quanta than this, so no fee need be larger.
 pub const MAX_GAIN: i64 = 2 << LEVEL_BITS;
 
-pub trait InUnits: Costs {
-    type Units: Units<Self>;
-    /// No trade gains more units than this.
+pub trait InQuanta: Costs {
+    type Quanta: Quanta<Self>;
+    /// No trade gains more quanta than this.
     const MAX_GAIN: i64 = MAX_GAIN;
     /// How far that can be shifted, and still leave room in an `i64` for the sums of `sweep`.
     const SPARE_BITS: u32 = 60 - Self::MAX_GAIN.ilog2();
 
     /// `range` gives one that holds every price that trades can gain on.
-    fn units(self, range: impl FnOnce() -> Extent<f64>) -> Self::Units;
+    fn quanta(self, range: impl FnOnce() -> Extent<f64>) -> Self::Quanta;
 }
 
-pub trait Units<C: Costs>: Copy {
+pub trait Quanta<C: Costs>: Copy {
     /// Without the fee of a round trip.
     fn buy_and_sell(&self, bid: C::Price, ask: C::Price) -> (i64, i64);
     /// The cost of a round trip, at most `MAX_GAIN`.
     fn fee(&self) -> i64;
     /// What rounding may add to a trade. A trade is made only if it adds more.
     fn margin(&self) -> i64;
-    /// A total of units as the caller's number, or [`Error::Overflow`].
-    fn profit(&self, units: i128) -> Result<C::Profit, Error>;
+    /// A total of quanta as the caller's number, or [`Error::Overflow`].
+    fn profit(&self, quanta: i128) -> Result<C::Profit, Error>;
 }
 
-/// Whole ticks are their own units.
-impl InUnits for TickFee {
-    type Units = Self;
+/// Whole ticks are their own quanta.
+impl InQuanta for TickFee {
+    type Quanta = Self;
     const MAX_GAIN: i64 = 1 << 32;
 
-    fn units(self, _: impl FnOnce() -> Extent<f64>) -> Self {
+    fn quanta(self, _: impl FnOnce() -> Extent<f64>) -> Self {
         self
     }
 }
 
-impl Units<Self> for TickFee {
+impl Quanta<Self> for TickFee {
     #[inline(always)]
     fn buy_and_sell(&self, bid: u32, _ask: u32) -> (i64, i64) {
         (bid.into(), bid.into())
@@ -64,8 +64,8 @@ impl Units<Self> for TickFee {
         0
     }
 
-    fn profit(&self, units: i128) -> Result<u64, Error> {
-        <Self as Costs>::profit(units.unsigned_abs())
+    fn profit(&self, quanta: i128) -> Result<u64, Error> {
+        <Self as Costs>::profit(quanta.unsigned_abs())
     }
 }
 
@@ -96,20 +96,20 @@ impl Extent<f64> {
     }
 }
 
-/// Doubles in fixed point. The unit is a power of two, under 2^-56 of the largest useful
+/// Doubles in fixed point. The quantum is a power of two, under 2^-56 of the largest useful
 /// |price|. What does not convert exactly is rounded against the trader.
 #[derive(Clone, Copy)]
 pub struct FixedPoint {
     range: Extent<f64>,
-    /// Units per 1.0, as two factors, since their product may not be a double.
+    /// Quanta per 1.0, as two factors, since their product may not be a double.
     scale: [f64; 2],
     fees: Fees,
 }
 
-impl InUnits for Fees {
-    type Units = FixedPoint;
+impl InQuanta for Fees {
+    type Quanta = FixedPoint;
 
-    fn units(self, range: impl FnOnce() -> Extent<f64>) -> FixedPoint {
+    fn quanta(self, range: impl FnOnce() -> Extent<f64>) -> FixedPoint {
         let range = range();
         let shift = LEVEL_BITS - 1 - split(range.high.max(-range.low)).1;
         FixedPoint {
@@ -129,31 +129,31 @@ impl FixedPoint {
     /// What a price is bought for.
     #[inline(always)]
     fn charged(&self, price: f64) -> i64 {
-        let units = self.scaled(price);
-        round_up(units) - round_up(-units.abs() * self.fees.rate)
+        let quanta = self.scaled(price);
+        round_up(quanta) - round_up(-quanta.abs() * self.fees.rate)
     }
 }
 
 /// What a cast gives, for up to `MAX_GAIN` either way.
 #[inline(always)]
-fn towards_zero(units: f64) -> i64 {
-    let size = -round_up(-units.abs());
-    if units < 0.0 { -size } else { size }
+fn towards_zero(quanta: f64) -> i64 {
+    let size = -round_up(-quanta.abs());
+    if quanta < 0.0 { -size } else { size }
 }
 
 /// The same range. Unlike a cast it runs in vectors: a large number added to a small one rounds it,
 /// and leaves it in its own low bits. That is done for the high half, and then for the rest.
 #[inline(always)]
-fn round_up(units: f64) -> i64 {
+fn round_up(quanta: f64) -> i64 {
     let [for_high, for_low] = [84, 52].map(|exponent| 1.5 * power_of_two(exponent));
-    let high = units + for_high;
-    let rest = units - (high - for_high);
+    let high = quanta + for_high;
+    let rest = quanta - (high - for_high);
     let low = rest + for_low;
     let whole = (high.to_bits() << 32).wrapping_add(low.to_bits().wrapping_sub(for_low.to_bits()));
     whole as i64 + i64::from(low - for_low < rest)
 }
 
-impl Units<Fees> for FixedPoint {
+impl Quanta<Fees> for FixedPoint {
     #[inline(always)]
     fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
         let (bid, ask) = (self.range.bid(bid), self.range.ask(ask));
@@ -171,8 +171,8 @@ impl Units<Fees> for FixedPoint {
         (2.0 * MARGIN * MAX_GAIN as f64).min(cap) as i64
     }
 
-    fn profit(&self, units: i128) -> Result<f64, Error> {
-        let profit = units as f64 / self.scale[0];
+    fn profit(&self, quanta: i128) -> Result<f64, Error> {
+        let profit = quanta as f64 / self.scale[0];
         // Before the last division, since a host that rounds downwards never reaches infinity.
         let fits = profit < f64::MAX && profit <= f64::MAX * self.scale[1];
         fits.then(|| profit / self.scale[1]).ok_or(Error::Overflow)
@@ -183,18 +183,18 @@ impl Units<Fees> for FixedPoint {
 #[derive(Clone, Copy)]
 pub struct Logarithms {
     range: Extent<f64>,
-    /// Units per 1.0 of logarithm: as many as the range allows.
+    /// Quanta per 1.0 of logarithm: as many as the range allows.
     scale: f64,
-    /// Units per doubling of the price.
+    /// Quanta per doubling of the price.
     octave: i64,
     lowest_exponent: i32,
     fee: f64,
 }
 
-impl InUnits for Compounding {
-    type Units = Logarithms;
+impl InQuanta for Compounding {
+    type Quanta = Logarithms;
 
-    fn units(self, range: impl FnOnce() -> Extent<f64>) -> Logarithms {
+    fn quanta(self, range: impl FnOnce() -> Extent<f64>) -> Logarithms {
         let range = range();
         let lowest_exponent = split(range.low).1;
         let octaves = (split(range.high).1 - lowest_exponent + 1).unsigned_abs();
@@ -218,7 +218,7 @@ impl Logarithms {
     }
 }
 
-impl Units<Compounding> for Logarithms {
+impl Quanta<Compounding> for Logarithms {
     #[inline(always)]
     fn buy_and_sell(&self, bid: f64, ask: f64) -> (i64, i64) {
         let (bid, ask) = (self.range.bid(bid), self.range.ask(ask));
@@ -234,7 +234,7 @@ impl Units<Compounding> for Logarithms {
         ((2.0 * MARGIN * self.scale + 4.0) * (1.0 + self.fee)) as i64
     }
 
-    fn profit(&self, units: i128) -> Result<f64, Error> {
-        Ok(units as f64 / self.scale)
+    fn profit(&self, quanta: i128) -> Result<f64, Error> {
+        Ok(quanta as f64 / self.scale)
     }
 }
