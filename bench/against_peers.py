@@ -3,6 +3,7 @@
 import statistics
 import timeit
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -135,6 +136,18 @@ def race_transform(order: str, prices: Any) -> None:
     race(row, len(prices), lambda: positions(prices, "symbol"), transform)
 
 
+def race_settled(name: str, prices: Any) -> None:
+    prices = prices.set_axis(pd.date_range("2020-01-01", periods=len(prices), freq="min"))
+    rules = {"compound": True, "fee_rate": RATE}
+    ours, theirs = (
+        partial(call, prices, **rules) for call in (max_profit.settled_at, max_profit.labels)
+    )
+    cut = len(prices) // 2
+    before = max_profit.labels(prices.iloc[:cut], settled=True, **rules)
+    must_agree((ours() < prices.index[cut]).iloc[:cut], before.notna())
+    race(f"`settled_at` of {name} | `labels` of the same", prices.size, ours, theirs)
+
+
 def race_profit(prices: Prices) -> None:
     must_agree(max_profit.profit(prices), one_liner(prices))
     row = f"`profit` of {len(prices):,} prices | NumPy"
@@ -190,6 +203,8 @@ def main() -> None:
     race_labels("the same, a DataFrame", pd.DataFrame(walk(252, 3_000)))
     race_integers(walk(252, 3_000))
     race_long_tables(walk(252, 3_000))
+    race_settled("a dated Series of 1,000,000", pd.Series(walk(1_000_000)))
+    race_settled("a dated frame, 252 by 3,000", pd.DataFrame(walk(252, 3_000)))
     race_profit(walk(1_000))
     race_profit(walk(1_000_000))
     race_regret(walk(1_000_000))

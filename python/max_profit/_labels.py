@@ -22,6 +22,8 @@ def of_bars(market: Market, settled: bool) -> Array:
 def settled_at(market: Market) -> Array:
     """Rows of the table, and their number for a label that is not known."""
     layout, bars = market.layout, _solve.settled_at(market)
+    if not (layout.is_long or np.isnan(market.bid.min(initial=0))):
+        return bars  # Each asset's bars are the table's rows.
     sizes = np.diff(layout.bounds).astype(np.intp)
     is_known = bars < np.repeat(sizes, sizes)
     places = (bars + np.repeat(layout.bounds[:-1], sizes))[is_known]

@@ -65,9 +65,9 @@ def pointer(array: Any) -> object:
 
 
 def pointers(array: Any, starts: Any) -> list[object]:
-    """Items of a contiguous array, in the form that ctypes passes fastest."""
+    """Items of a contiguous array, from the first on, in the form that ctypes passes fastest."""
     if len(starts) == 1:
-        return [pointer(array[starts[0] :])]
+        return [pointer(array)]
     return list(map(c_void_p.from_param, (starts * array.itemsize + array.ctypes.data).tolist()))
 
 

@@ -128,16 +128,20 @@ def _marks(market: Market) -> tuple[Array, Array] | None:
     the other side of its own bar must not have come at least half of the way with it.
     """
     bid, ask, bounds = market.bid, market.ask, market.layout.bounds.astype(np.intp)
-    if ask is bid or np.all(ask - bid < np.minimum(abs(bid), abs(ask)) / 2):
-        return None
 
     def of_asset(pick: np.ufunc, line: Array) -> Array:
-        return np.repeat(pick.reduceat(line, bounds[:-1]), np.diff(bounds))
+        return pick.reduceat(line, bounds[:-1])
 
-    lowest, highest = of_asset(np.fmin, ask), of_asset(np.fmax, bid)
+    if ask is bid:
+        return None
+    lowest, highest, sizes = of_asset(np.fmin, ask), of_asset(np.fmax, bid), np.diff(bounds)
+    reaches = lowest - of_asset(np.fmin, bid), of_asset(np.fmax, ask) - highest
+    if not np.any(reaches > np.abs([lowest, highest]) / 2):
+        return None
+    lowest, highest = np.repeat(lowest, sizes), np.repeat(highest, sizes)
     below, above = lowest - bid, ask - highest
     low, high = below > abs(lowest) / 2, above > abs(highest) / 2
-    widest = of_asset(np.fmax, np.where(low | high, 0, np.fmax(ask - bid, 0)))
+    widest = of_asset(np.fmax, np.where(low | high, 0, np.fmax(ask - bid, 0))).repeat(sizes)
     falls, jumps = -np.diff(bid, prepend=np.nan), np.diff(ask, prepend=np.nan)
     falls[bounds[:-1]] = jumps[bounds[:-1]] = np.nan
     return (

@@ -30,10 +30,12 @@ def by_bar(table: Table, values: Any) -> Any:
 def index_labels(table: Table, labels: Any, rows: Array) -> Any:
     """As `by_bar`, with the label of each of some rows, and a missing one for the number of rows."""
     pandas = sys.modules["pandas"]
-    labels = pandas.Series(labels)
-    if labels.dtype.kind in "iu" and (labels.abs() >= EXACT).any():
-        labels = labels.convert_dtypes()  # Beside NaN they would be rounded.
-    labels = labels.reindex(range(table.bars + 1)).array
+    if labels.dtype.kind in "iu" and (abs(labels) >= EXACT).any():
+        labels = pandas.Index(labels.to_series().convert_dtypes())  # NaN would round them.
+    if isinstance(labels, pandas.DatetimeIndex):
+        return by_bar(table, labels.insert(table.bars, pandas.NaT).array[rows])
+    # Most other kinds of array cannot have two dimensions.
+    labels = pandas.Series(labels).reindex(range(table.bars + 1)).array
     if table.is_flat:
         return _series(table, labels.take(rows), table.index)
     columns = {at: labels.take(own) for at, own in enumerate(shaped(table, rows).T)}

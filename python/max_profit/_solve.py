@@ -126,12 +126,14 @@ def settled_bars(market: Market) -> Array:
 
 def _inputs(market: Market, span: Span | None = None) -> list[Iterable[object]]:
     """The bids, the asks, the lengths and the rules: of each asset, or of one span."""
-    bounds = market.layout.bounds if span is None else np.array([span.start, span.end])
-    rules = market.rules if span is None else [market.rules_of(span.case)]
+    if span is not None:
+        quotes = [[c.pointer(line[span.start : span.end])] for line in (market.bid, market.ask)]
+        return [*quotes, [c_size_t(span.end - span.start)], [byref(market.rules_of(span.case))]]
+    bounds = market.layout.bounds
     bids, sizes = c.pointers(market.bid, bounds[:-1]), (bounds[1:] - bounds[:-1]).tolist()
     asks = bids if market.ask is market.bid else c.pointers(market.ask, bounds[:-1])
     words = {size: c_size_t.from_param(size) for size in set(sizes)}
-    return [bids, asks, map(words.get, sizes), cycle(map(byref, rules))]
+    return [bids, asks, map(words.get, sizes), cycle(map(byref, market.rules))]
 
 
 def _typed(market: Market, span: Span | None = None) -> tuple[str, list[Iterable[object]]]:

@@ -34,6 +34,16 @@ def test_pandas_gets_dates_with_their_time_zone():
     assert settled_at(prices.iloc[:0]).empty
 
 
+@pytest.mark.parametrize("index", [HOURS, HOURS.tz_localize(None), pd.RangeIndex(6)])
+def test_a_frame_is_its_columns(index):
+    for last in (8, None):
+        frame = pd.DataFrame({"A": PRICES, "B": [1, 2, 3, 9, 2, last], "C": 5}, index)
+        found = settled_at(frame, fee=2)
+        assert_frame_equal(found, pd.DataFrame({at: settled_at(frame[at], fee=2) for at in frame}))
+        found.iloc[0, 0] = None
+        assert found.iloc[0].isna().tolist() == [True, False, False]
+
+
 @pytest.mark.parametrize(
     "index",
     [
