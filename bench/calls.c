@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { YEAR = 252, QUARTER = 64, MAX_LIMIT = 10000, MAX_GAP = 3, MAX_HOLD = 10000 };
+enum { MAX_LIMIT = 10000, MAX_GAP = 3, MAX_HOLD = 10000 };
 
 static size_t at_most(size_t len, size_t most) { return len < most ? len : most; }
 
@@ -117,8 +117,10 @@ static double labels_in_pieces(const call *c, const double *ask, size_t piece) {
 
 static double labels(const call *c) { return labels_in_pieces(c, c->prices.doubles, c->prices.len); }
 static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->prices.asks, c->prices.len); }
-static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, YEAR); }
-static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.doubles, QUARTER); }
+static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, 252); }
+static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.doubles, 64); }
+static double labels_32(const call *c) { return labels_in_pieces(c, c->prices.doubles, 32); }
+static double labels_16(const call *c) { return labels_in_pieces(c, c->prices.doubles, 16); }
 
 static double labels_gap_3(const call *c) {
     call with_a_gap = *c;
@@ -196,6 +198,8 @@ const entrant LABELS = {"`labels`", labels, one_price_labels};
 const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
 const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
 const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_labels};
+const entrant LABELS_32 = {"`labels` of 32 prices a call", labels_32, one_price_labels};
+const entrant LABELS_16 = {"`labels` of 16 prices a call", labels_16, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
 const entrant LABELS_GAP_3 = {"`labels`, gap 3", labels_gap_3, NULL};
@@ -251,8 +255,10 @@ static double loop_labels_each(const call *c) {
     return loop_labels(c);
 }
 
-static double loop_labels_252(const call *c) { return labels_by_loop(c, YEAR); }
-static double loop_labels_64(const call *c) { return labels_by_loop(c, QUARTER); }
+static double loop_labels_252(const call *c) { return labels_by_loop(c, 252); }
+static double loop_labels_64(const call *c) { return labels_by_loop(c, 64); }
+static double loop_labels_32(const call *c) { return labels_by_loop(c, 32); }
+static double loop_labels_16(const call *c) { return labels_by_loop(c, 16); }
 
 static double loop_labels_bid_ask(const call *c) {
     const series *s = &c->prices;
@@ -310,6 +316,8 @@ const entrant LABEL_LOOP_U32 = {"label loop", loop_labels_u32, NULL};
 const entrant LABEL_LOOP_BID_ASK = {"label loop", loop_labels_bid_ask, bid_ask_labels};
 const entrant LABEL_LOOP_252 = {"label loop", loop_labels_252, one_price_labels};
 const entrant LABEL_LOOP_64 = {"label loop", loop_labels_64, one_price_labels};
+const entrant LABEL_LOOP_32 = {"label loop", loop_labels_32, one_price_labels};
+const entrant LABEL_LOOP_16 = {"label loop", loop_labels_16, one_price_labels};
 const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_labels};
 const entrant HOLD_LOOP = {"label loop, with a ring", loop_labels_hold, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};

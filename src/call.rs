@@ -64,7 +64,7 @@ impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
 
     /// Writes what is held after each bar.
     fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        if self.method.labels_from_bits(labels.len()) {
+        if self.method.is_unlimited_on(&self.market) {
             return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
         }
         self.check_prices()?;

@@ -13,7 +13,6 @@
 //! pick a loop. Compounding with shorts has none of these methods: `call::Solver` hands it to
 //! `all_in`.
 
-use crate::engine::lanes::FEW;
 use crate::engine::swings;
 use crate::error::Error;
 use crate::market::{Compounding, Costs, Fees, Market, TickFee};
@@ -58,9 +57,12 @@ impl Method {
         }
     }
 
-    /// Whether the labels of `len` bars come straight from the engine's bits.
-    pub fn labels_from_bits(self, len: usize) -> bool {
-        matches!(self, Self::Unlimited) && len > FEW
+    /// Whether its plan is the engine's with no limit, as it is where only one trade fits.
+    pub fn is_unlimited_on(self, market: &Market<impl Costs>) -> bool {
+        match self {
+            Self::OneTrade => market.len() + market.sides() <= 4,
+            _ => matches!(self, Self::Unlimited),
+        }
     }
 }
 

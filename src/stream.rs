@@ -4,7 +4,7 @@
 //! those, with their prices, and the total of the trades that are final.
 
 use crate::arch::Backend;
-use crate::engine::{settled, side::Side, trades};
+use crate::engine::{side::Side, trades};
 use crate::error::Error;
 use crate::market::{Extent, Market, OfDoubles, with_costs};
 use crate::rules::Rules;
@@ -211,11 +211,14 @@ impl Stream {
     }
 
     fn progress_with(&self, costs: impl OfDoubles) -> Progress {
+        // What a side holds from its last push on is open, unless no exit can follow that.
+        let waits = |side: &&Side<f64>| side.can_exit(&costs, side.cost) || side.open().is_some();
+        let waiting = self.sides.iter().filter(waits).map(|side| side.last);
         Progress {
             // A push that would overflow it has been refused.
             profit: self.profit(costs).unwrap_or(f64::MAX),
             bars: self.bars,
-            settled: settled::count(&self.sides, &costs, self.bars),
+            settled: waiting.fold(self.bars, usize::min),
             open: self.open(),
         }
     }

@@ -277,3 +277,15 @@ fn positions_follow_the_trades_or_stay_untouched() {
     positions(&trades(&[(0, 1, -1), (1, 3, 1), (4, 5, -1)]), &mut held).unwrap();
     assert_eq!(held, [-1, 1, 1, 0, -1, 0]);
 }
+
+/// With fewer, the sweep reads their number off its total.
+#[test]
+#[ignore = "takes 2 GB"]
+fn over_2_to_the_28_trades_under_a_gap_are_counted() {
+    let trades = (1 << 28) + 5;
+    let rules = NONE.allow_short(true).min_gap(1);
+    assert_eq!(
+        profit_u32(&[0, 1].repeat(trades), &rules),
+        Ok(trades as u64)
+    );
+}

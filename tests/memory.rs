@@ -196,6 +196,26 @@ fn compounding_with_shorts_keeps_few_covers_on_a_walk() {
     );
 }
 
+/// Each rise leaves a cover that stays the best for some bid, until wealth has far outgrown it.
+#[test]
+fn compounding_with_shorts_forgets_the_covers_that_it_has_outgrown() {
+    const LEN: usize = 100_000;
+    let swing = |bar| (2.0 - bar as f64 / LEN as f64) * [1.0, 1.5][bar % 2];
+    let prices: Vec<f64> = (0..LEN).map(swing).collect();
+    let spec = Spec {
+        shorts: true,
+        compound: true,
+        ..FREE
+    };
+    let (flat, mut regret) = (vec![0.0; LEN], vec![0.0; LEN]);
+    let grade = || c_api::grade(&prices, &spec.into(), &flat, &mut regret).unwrap();
+    assert!((watch(None, grade).1.peak as usize) < 8 * LEN + 100_000);
+    // A best plan also forgets those that another has overtaken, on gains too small to rescale.
+    let prices: Vec<f64> = (0..LEN).map(|bar| swing(bar).powf(0.001)).collect();
+    let profit = || prices.profit(&Spec { gap: 1, ..spec }.into()).unwrap();
+    assert!(watch(None, profit).1.peak < 20_000);
+}
+
 #[test]
 fn a_frontier_fails_cleanly_and_keeps_to_its_bounds() {
     let (mut random, mut failures) = (Random(53), 0);

@@ -2,7 +2,9 @@
 
 mod support;
 
-use max_profit::{Trade, profit_bid_ask, profit_u32, trades_bid_ask, trades_u32};
+use max_profit::{
+    Rules, Trade, profit_bid_ask, profit_f64, profit_u32, trades_bid_ask, trades_u32,
+};
 use support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
 use support::random::Random;
 
@@ -14,7 +16,7 @@ fn answer(prices: &impl Bars, spec: Spec) -> (f64, Vec<Trade>) {
     )
 }
 
-/// Short series take the plain loop, and long ones the lanes.
+/// Trades take a few bars one by one, a word of them in a plain loop, and more in lanes.
 fn lengths(cases: usize) -> impl Iterator<Item = usize> {
     (0..cases).map(|case| [2 + case % 12, 30, 300][case % 3])
 }
@@ -244,4 +246,15 @@ fn a_huge_ask_or_a_tiny_bid_is_no_quote() {
         );
         assert_undisturbed(&Quotes { bid, ask }, &missing, spec);
     }
+}
+
+/// The manual's example of what passes the bound, and its cure.
+#[test]
+fn a_wild_price_coarsens_a_hold_unless_it_is_nan() {
+    let profit = |wild| profit_f64(&[10.01, wild, 10.02], &Rules::new().min_hold(2)).unwrap();
+    assert_eq!(
+        format!("{:.8} {}", profit(1e10), profit(1e13)),
+        "0.00999993 0"
+    );
+    assert!((profit(f64::NAN) - 0.01).abs() < 1e-14);
 }

@@ -1,28 +1,17 @@
 //! The bars of a block after which one side holds its unit, as bits.
 //!
-//! The lanes run the clamp and keep two bits a bar, which tell an exit, a better entry, an
-//! entry that ties with the cost, and a bar that does nothing. Two facts then have to spread
-//! along the bars, and each spreads as a carry does in an addition, 64 bars at a time.
-//!
-//! Forwards, from each exit until the cost moves again: a tie there is no push. Backwards,
-//! from each exit to the push before it: the unit is held there.
+//! The unit is held from each exit back to the push before it. That spreads as a carry too, but
+//! a carry runs towards higher bits, so to run back in time it needs them reversed.
 //!
 //! ```text
-//! bar    entry  .  tie  .  exit  tie  exit  .  entry
-//! push     1    0   1   0   1     0    1    0    1
-//! held     0    0   1   1   1     1    0    0    0
+//! push   entry  .  entry  .  exit  .  exit  .  entry
+//! held     0    0    1    1   1    1   0    0    0
 //! ```
 
-use super::clamp;
-use super::lanes::{self, BLOCK, Lanes, Reader};
-use crate::arch::{Backend, Isa, Kernel, Price, Vector, Wide};
+use super::pushes::{Pair, WORDS, carries};
+use super::side::Side;
+use crate::arch::{Backend, Isa, Kernel};
 use crate::market::{Costs, Market};
-use crate::trade::Trade;
-use std::mem::take;
-
-pub const WORD: usize = u64::BITS as usize;
-const LOW: u64 = u32::MAX as u64;
-const WORDS: usize = BLOCK / WORD;
 
 #[derive(Clone)]
 pub struct Held {
@@ -41,44 +30,16 @@ impl Held {
         last: None,
     };
 
-    /// Reads a block, given the cost before it and whether the last push was an exit.
+    /// Has a side take a block whose bars count from `first`.
     #[inline(always)]
-    pub fn find<C: Costs>(&mut self, block: &Market<C>, short: bool, cost: C::Price, exited: bool) {
-        // Clearing room for a whole block would slow a short series down.
-        let marks: &mut [u64] = if block.len() <= 16 * WORD {
-            &mut [0; 2 * 16]
-        } else {
-            &mut [0; 2 * WORDS]
-        };
-        if short {
-            lanes::read(block, &mut Recorder::<_, { Trade::SHORT }> { marks, cost });
-        } else {
-            lanes::read(block, &mut Recorder::<_, { Trade::LONG }> { marks, cost });
-        }
-        self.spread(block.backend, marks, block.len(), exited);
+    pub fn find<C: Costs>(&mut self, side: &mut Side<C::Price>, block: &Market<C>, first: usize) {
+        let spread = &mut |pairs: &mut [Pair]| self.spread(block.backend, pairs);
+        self.last = side.take_block(block, first, spread);
     }
 
     #[inline(never)]
-    fn spread(&mut self, backend: Backend, marks: &mut [u64], len: usize, mut exited: bool) {
-        let words = &mut self.words[..len.div_ceil(WORD)];
-        // Each pair of marks turns into a word of pushes and a word of exits.
-        let pairs = &mut marks.as_chunks_mut().0[..words.len()];
-        for pair in &mut *pairs {
-            let [early, late] = *pair;
-            let (unmoved, as_good) = (late << 32 | early & LOW, late & !LOW | early >> 32);
-            let exits = !unmoved & !as_good;
-            let after_exit = carries(exits, unmoved, &mut exited);
-            *pair = [!unmoved | as_good & !after_exit, exits];
-        }
-        // The padding may hold entries, but no exit.
-        pairs[pairs.len() - 1][0] &= u64::MAX >> (len.wrapping_neg() % WORD);
-        let last = pairs.iter().rposition(|&[pushes, _]| pushes != 0);
-        self.last = last.map(|at| {
-            let bit = pairs[at][0].ilog2() as usize;
-            (WORD * at + bit, pairs[at][1] >> bit & 1 == 1)
-        });
-
-        // A carry runs towards higher bits, so to run back in time it needs them reversed.
+    fn spread(&mut self, backend: Backend, pairs: &mut [Pair]) {
+        let words = &mut self.words[..pairs.len()];
         reverse(backend, pairs.as_flattened_mut());
         let mut held = false;
         for (word, &[pushes, exits]) in words.iter_mut().zip(&*pairs).rev() {
@@ -89,12 +50,16 @@ impl Held {
     }
 }
 
-/// The bits that a carry reaches, when it comes from `starts` and runs on through `passes`.
+/// The same for a series that has only one pair. Doubling the reach of each exit is sooner done
+/// than reversing the words and back.
 #[inline(always)]
-fn carries(starts: u64, passes: u64, carry: &mut bool) -> u64 {
-    let sum;
-    (sum, *carry) = (starts | passes).carrying_add(starts, *carry);
-    sum ^ passes
+pub fn word([pushes, exits]: Pair) -> u64 {
+    let (mut held, mut passes) = (exits >> 1, !pushes >> 1);
+    for reach in [1, 2, 4, 8, 16, 32] {
+        held |= passes & held >> reach;
+        passes &= passes >> reach;
+    }
+    held
 }
 
 /// Reverses the bits of each word, which the compiler does with the back end's shuffles.
@@ -113,52 +78,5 @@ impl Kernel for Reverse<'_> {
         for word in self.0 {
             *word = word.reverse_bits();
         }
-    }
-}
-
-struct Recorder<'a, P, const SIDE: i32> {
-    /// Those yet to be recorded, for 32 bars each. The low half says which bars left the cost
-    /// as it was, and the high half which had a price to enter at that was as good, or better.
-    marks: &'a mut [u64],
-    cost: P,
-}
-
-impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
-    #[inline(always)]
-    fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, C, TWO_ARRAYS>) {
-        let (mut cost, costs) = (lanes.starts(self.cost), lanes.market.costs);
-        let none = Wide::<I, C::Price>::splat(Price::from_bits(0));
-        let low_half = Wide::<I, C::Price>::splat(Price::from_bits(0xffff));
-        let (width, pairs) = (Wide::<I, C::Price>::WIDTH, lanes.legs / 2);
-        let marks;
-        (marks, self.marks) = take(&mut self.marks).split_at_mut(width * pairs);
-
-        let mut early = [none; 2];
-        for leg in 0..lanes.legs {
-            let (mut unmoved, mut as_good) = (none, none);
-            lanes.leg(
-                leg,
-                #[inline(always)]
-                |bid, ask| {
-                    let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
-                    let (entered, next) = clamp::<_, SIDE>(cost, buy, sell);
-                    let enters = entered.equal(if SIDE == Trade::SHORT { sell } else { buy });
-                    unmoved = unmoved.shift_in(next.equal(cost));
-                    as_good = as_good.shift_in(enters);
-                    cost = next;
-                },
-            );
-            if leg % 2 == 0 {
-                early = [unmoved.and(low_half), as_good.and(low_half)];
-                continue;
-            }
-            let unmoved = unmoved.and_not(low_half).or(early[0]);
-            let as_good = as_good.and_not(low_half).or(early[1]);
-            for lane in 0..width {
-                let (low, high) = (unmoved.lane(lane).to_bits(), as_good.lane(lane).to_bits());
-                marks[lane * pairs + leg / 2] = low & LOW | high << 32;
-            }
-        }
-        self.cost = cost.lane(width - 1);
     }
 }

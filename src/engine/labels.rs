@@ -4,13 +4,13 @@
 //! is written. Reading them twice from main memory would cost as much as all the rest. So
 //! each block is checked and solved while it is in the cache, and its bits are kept.
 
-use super::held::{Held, WORD};
+use super::held::{self, Held};
 use super::lanes::{self, BLOCK};
+use super::pushes::{self, FEW, WORD};
 use super::side::Side;
 use crate::error::{Error, filled};
 use crate::market::{Costs, Extent, Market};
 use crate::slot::Slot;
-use std::array;
 use std::slice::Chunks;
 
 /// Byte `i` of entry `n` is bit `i` of `n`.
@@ -30,6 +30,23 @@ pub fn write<C: Costs>(
     positions: &mut [impl Slot<i8>],
     approve: impl FnOnce(Extent<f64>) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    if market.len() > FEW {
+        return by_blocks(market, positions, approve);
+    }
+    approve(C::check(market)?)?;
+    let held =
+        |side: &Side<_>| held::word(pushes::of_few(market, side.is_short(), (side.cost, false)));
+    let [long, short] = &Side::both();
+    write_word(held(long), market.shorts.then(|| held(short)), positions);
+    Ok(())
+}
+
+#[inline(never)]
+fn by_blocks<C: Costs>(
+    market: &Market<C>,
+    positions: &mut [impl Slot<i8>],
+    approve: impl FnOnce(Extent<f64>) -> Result<(), Error>,
+) -> Result<(), Error> {
     let helds: &mut [Held] = match market.len().div_ceil(BLOCK) {
         1 if !market.shorts => &mut [Held::NEVER],
         1 => &mut [Held::NEVER; 2],
@@ -42,7 +59,7 @@ pub fn write<C: Costs>(
         let Extent { low, high } = C::check(&block).or_else(|_| C::check(market))?;
         extent = extent.with(low, high);
         for (side, held) in sides.iter_mut().zip(helds) {
-            side.take_block(&block, bars.start, held);
+            held.find(side, &block, bars.start);
         }
     }
     approve(extent)?;
@@ -63,20 +80,33 @@ fn unpack<T: Slot<i8>>(blocks: Chunks<Held>, positions: &mut [T]) {
             *last = held.last.map_or(*last, |(at, _)| bars.start + at);
         }
         let (longs, shorts) = (&helds[0].words, helds.get(1).map(|held| &held.words));
-        let eight = |word: usize, byte: usize| {
-            let spread = |bits: u64| SPREAD[usize::from(bits.to_le_bytes()[byte])];
-            let held = spread(longs[word]) | shorts.map_or(0, |bits| spread(bits[word]) * 0xff);
-            held.to_le_bytes().map(|position| T::of(position as i8))
-        };
         let (words, rest) = positions[bars].as_chunks_mut::<WORD>();
-        for (word, positions) in words.iter_mut().enumerate() {
-            for (byte, positions) in positions.as_chunks_mut().0.iter_mut().enumerate() {
-                *positions = eight(word, byte);
-            }
-        }
+        let write = |word: usize, positions: &mut [T]| {
+            write_word(longs[word], shorts.map(|shorts| shorts[word]), positions);
+        };
         if !rest.is_empty() {
-            let last: [[T; 8]; 8] = array::from_fn(|byte| eight(words.len(), byte));
-            rest.copy_from_slice(&last.as_flattened()[..rest.len()]);
+            write(words.len(), rest);
         }
+        for (word, positions) in words.iter_mut().enumerate() {
+            write(word, positions);
+        }
+    }
+}
+
+/// Writes up to a word of bars, eight at a time. The last eight may overlap those before.
+#[inline(always)]
+fn write_word<T: Slot<i8>>(longs: u64, shorts: Option<u64>, positions: &mut [T]) {
+    let eight = |bar: usize| {
+        let spread = |bits: u64| SPREAD[usize::from((bits >> bar) as u8)];
+        let held = spread(longs) | shorts.map_or(0, |bits| spread(bits) * 0xff);
+        held.to_le_bytes().map(|position| T::of(position as i8))
+    };
+    for (byte, positions) in positions.as_chunks_mut().0.iter_mut().enumerate() {
+        *positions = eight(8 * byte);
+    }
+    match positions.len() {
+        WORD => {}
+        len @ 8.. => positions[len - 8..].copy_from_slice(&eight(len - 8)),
+        len => positions.copy_from_slice(&eight(0)[..len]),
     }
 }

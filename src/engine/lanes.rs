@@ -1,7 +1,8 @@
 //! Runs a serial loop on vectors, by giving each lane its own stretch of the series.
 //!
-//! With four lanes, the first has the first quarter of a block, and so on. The last bars
-//! are padded with repeats of the very last, which move no cost and change no profit.
+//! With four lanes, the first has the first quarter of a block, and so on. A lane takes its
+//! stretch in *legs* of 16 bars. The last bars are padded with repeats of the very last, which move
+//! no cost and change no profit. Only one leg is copied for that, so no length costs much extra.
 
 use super::{clamp, seam};
 use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, prefetch};
@@ -10,9 +11,6 @@ use crate::trade::Trade;
 use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
-
-/// Up to this many bars, setting up lanes costs more than they save.
-pub const FEW: usize = 32;
 
 const CACHE_LINE: usize = 64;
 
@@ -31,7 +29,7 @@ pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.div_ceil(BLOCK)).map(move |block| block * BLOCK..len.min((block + 1) * BLOCK))
 }
 
-/// A loop that takes stretches of bars in time order, some side by side.
+/// A loop that takes stretches of bars in time order, some side by which.
 pub trait Reader<C: Costs> {
     /// Whether it is ever given a bid and an ask that differ.
     const TWO_ARRAYS: bool = true;
@@ -39,52 +37,22 @@ pub trait Reader<C: Costs> {
     fn read<I: Isa, const TWO_ARRAYS: bool>(&mut self, lanes: &Lanes<I, C, TWO_ARRAYS>);
 }
 
-/// Gives all of `market` to `reader`.
+/// Gives all of `market` to `reader`, a block at a time.
 #[inline(always)]
 pub fn read<C: Costs>(market: &Market<C>, reader: &mut impl Reader<C>) {
-    let ask = market.has_two_arrays().then_some(market.ask);
-    in_groups(market.bid, ask, &mut |bid, ask, bars| {
-        let mut groups = *market;
-        (groups.bid, groups.ask) = (bid, ask);
-        market.backend.run(Read(&groups, bars, reader));
-    });
-}
-
-/// Takes the bids and asks of whole groups, and the number of their bars that are no padding.
-type TakeGroups<'a, P> = &'a mut dyn FnMut(&[P], &[P], usize);
-
-#[inline(never)]
-fn in_groups<P: Price>(bid: &[P], ask: Option<&[P]>, read: TakeGroups<P>) {
-    let rest = bid.len() % GROUP;
-    let whole = bid.len() - rest;
-    for block in blocks(whole) {
-        read(
-            &bid[block.clone()],
-            &ask.unwrap_or(bid)[block.clone()],
-            block.len(),
-        );
-    }
-    if rest > 0 {
-        padded(&bid[whole..], &mut |bid| match ask {
-            None => read(bid, bid, rest),
-            Some(ask) => padded(&ask[whole..], &mut |ask| read(bid, ask, rest)),
-        });
+    for bars in blocks(market.len()) {
+        let block = &market.slice(bars);
+        let bids = &Padded::new(block.bid);
+        let asks = if block.has_two_arrays() {
+            &Padded::new(block.ask)
+        } else {
+            bids
+        };
+        market.backend.run(Read(block, [bids, asks], reader));
     }
 }
 
-#[inline(never)]
-fn padded<P: Price>(prices: &[P], read: &mut dyn FnMut(&[P])) {
-    // Doubles have half as many lanes, so half a group may do.
-    let len = prices
-        .len()
-        .next_multiple_of(GROUP * size_of::<u32>() / size_of::<P>());
-    let group = &mut [P::default(); GROUP][..len];
-    group[..prices.len()].copy_from_slice(prices);
-    group[prices.len()..].fill(prices[prices.len() - 1]);
-    read(group);
-}
-
-struct Read<'a, C: Costs, R>(&'a Market<'a, C>, usize, &'a mut R);
+struct Read<'a, C: Costs, R>(&'a Market<'a, C>, [&'a Padded<'a, C::Price>; 2], &'a mut R);
 
 impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     type Output = ();
@@ -99,18 +67,44 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     }
 }
 
-/// A lane's stretch, as legs of fours.
-type Stretch<'a, P> = &'a [[[P; 4]; LEG / 4]];
+/// One leg of each lane. Those past the width of a vector are not used.
+type Legs<'a, P> = [&'a [P; LEG]; MAX_WIDTH];
+
+/// The bids or the asks of a block, in legs.
+struct Padded<'a, P> {
+    whole: &'a [[P; LEG]],
+    /// The leg that the last bars start, and one of nothing but padding.
+    ends: [[P; LEG]; 2],
+}
+
+impl<'a, P: Price> Padded<'a, P> {
+    #[inline(never)]
+    fn new(prices: &'a [P]) -> Self {
+        let (whole, rest) = prices.as_chunks();
+        let mut ends = [[prices[prices.len() - 1]; LEG]; 2];
+        ends[0][..rest.len()].copy_from_slice(rest);
+        Self { whole, ends }
+    }
+
+    /// One leg of each of `WIDTH` stretches, which have `legs` each.
+    #[inline(never)]
+    fn get<const WIDTH: usize>(&self, legs: usize, leg: usize) -> Legs<'_, P> {
+        array::from_fn(|lane| {
+            let at = lane % WIDTH * legs + leg;
+            let end = &self.ends[usize::from(at > self.whole.len())];
+            self.whole.get(at).unwrap_or(end)
+        })
+    }
+}
 
 /// Bars cut into a stretch for each lane. Without `TWO_ARRAYS`, each price is loaded once.
 pub struct Lanes<'a, I, C: Costs, const TWO_ARRAYS: bool> {
     pub market: &'a Market<'a, C>,
-    /// The bars before the padding.
-    bars: usize,
-    /// The legs in a stretch.
+    /// The legs in a stretch, which are an even number.
     pub legs: usize,
-    bids: [Stretch<'a, C::Price>; MAX_WIDTH],
-    asks: [Stretch<'a, C::Price>; MAX_WIDTH],
+    /// The bids and the asks, and the start of their stretches as far as no lane has padding.
+    padded: [&'a Padded<'a, C::Price>; 2],
+    stretches: [[&'a [[C::Price; LEG]]; MAX_WIDTH]; 2],
     isa: PhantomData<I>,
 }
 
@@ -118,27 +112,32 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
 
     #[inline(always)]
-    fn new(market: &'a Market<'a, C>, bars: usize) -> Self {
-        let legs = market.len() / (LEG * Self::WIDTH);
-        let ask = if TWO_ARRAYS { market.ask } else { market.bid };
+    fn new(market: &'a Market<'a, C>, padded: [&'a Padded<'a, C::Price>; 2]) -> Self {
+        let legs = 2 * market.len().div_ceil(2 * LEG * Self::WIDTH);
+        let unpadded = (market.len() / LEG).saturating_sub((Self::WIDTH - 1) * legs);
+        let apart = if unpadded == 0 { 0 } else { legs };
+        let mut stretches = [[&padded[0].whole[..unpadded]; MAX_WIDTH]; 2];
+        for which in 0..1 + usize::from(TWO_ARRAYS) {
+            for (lane, stretch) in stretches[which][..Self::WIDTH].iter_mut().enumerate() {
+                *stretch = &padded[which].whole[lane * apart..][..unpadded];
+            }
+        }
         Self {
             market,
-            bars,
             legs,
-            bids: Self::cut(market.bid, legs),
-            asks: Self::cut(ask, legs),
+            padded,
+            stretches,
             isa: PhantomData,
         }
     }
 
+    /// `which` is 0 for the bids, and 1 for the asks.
     #[inline(always)]
-    fn cut(prices: &'a [C::Price], legs: usize) -> [Stretch<'a, C::Price>; MAX_WIDTH] {
-        let mut rest = prices.as_chunks().0.as_chunks().0;
-        let mut stretches = [&rest[..legs]; MAX_WIDTH];
-        for stretch in &mut stretches[..Self::WIDTH] {
-            (*stretch, rest) = rest.split_at(legs);
+    fn with_padding(&self, which: usize, leg: usize) -> Legs<'a, C::Price> {
+        match Self::WIDTH {
+            ..=4 => self.padded[which].get::<4>(self.legs, leg),
+            _ => self.padded[which].get::<MAX_WIDTH>(self.legs, leg),
         }
-        stretches
     }
 
     /// The cost that each lane starts with, if the first starts with `cost`.
@@ -146,8 +145,8 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
         // Mostly the last leg of a stretch brings the lowest cost and the highest to the same.
         let (mut ends, costs) = (Extent::EMPTY.in_lanes(), self.market.costs);
-        self.leg(
-            self.legs - 1,
+        self.visit(
+            |which| self.with_padding(which, self.legs - 1),
             #[inline(always)]
             |bid, ask| {
                 let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
@@ -158,11 +157,11 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
         let (mut starts, len) = ([cost; MAX_WIDTH], self.legs * LEG);
         for lane in 0..Self::WIDTH - 1 {
             starts[lane + 1] = ends.low.lane(lane);
-            if starts[lane + 1] != ends.high.lane(lane) {
-                // A lane of padding needs only a cost that its one price does not move.
-                let end = ((lane + 1) * len).min(self.bars);
-                let start = if end < self.bars { end - len } else { end - 1 };
-                starts[lane + 1] = seam::cost_after(&self.market.slice(start..end), starts[lane]);
+            // A lane of padding needs only a cost that its one price does not move.
+            let end = (lane + 1) * len;
+            if starts[lane + 1] != ends.high.lane(lane) && end < self.market.len() {
+                let stretch = self.market.slice(end - len..end);
+                starts[lane + 1] = seam::cost_after(&stretch, starts[lane]);
             }
         }
         Vector::load(&starts)
@@ -170,7 +169,7 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
 
     /// Calls `visit(bid, ask)` for each of the `LEG` bars of one leg.
     #[inline(always)]
-    pub fn leg(&self, leg: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
+    pub fn leg(&self, leg: usize, visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
         // The next block is fetched meanwhile, so that whatever reads it first need not wait.
         let per_line = CACHE_LINE / size_of::<C::Price>();
         for line in 0..LEG * Self::WIDTH / per_line {
@@ -180,9 +179,27 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
                 prefetch(self.market.ask, ahead);
             }
         }
+        self.visit(
+            #[inline(always)]
+            |which| match leg < self.stretches[0][0].len() {
+                true => array::from_fn(|lane| &self.stretches[which][lane][leg]),
+                false => self.with_padding(which, leg),
+            },
+            visit,
+        );
+    }
+
+    #[inline(always)]
+    fn visit(
+        &self,
+        get: impl Fn(usize) -> Legs<'a, C::Price>,
+        mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>),
+    ) {
+        let bids = get(0);
+        let asks = if TWO_ARRAYS { get(1) } else { bids };
         for at in 0..LEG / 4 {
-            let bids = array::from_fn(|lane| &self.bids[lane][leg][at]);
-            let asks = array::from_fn(|lane| &self.asks[lane][leg][at]);
+            let bids = array::from_fn(|lane| &bids[lane].as_chunks().0[at]);
+            let asks = array::from_fn(|lane| &asks[lane].as_chunks().0[at]);
             let bid = Wide::<I, C::Price>::transpose(&bids);
             let ask = Wide::<I, C::Price>::transpose(&asks);
             for bar in 0..4 {

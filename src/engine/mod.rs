@@ -35,6 +35,7 @@ pub mod grade;
 mod held;
 pub mod labels;
 pub mod lanes;
+pub mod pushes;
 pub mod regrets;
 mod seam;
 pub mod settled;

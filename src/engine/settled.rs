@@ -1,58 +1,133 @@
 //! The bar whose price makes each label final.
 //!
-//! What a side holds from its last push on hangs on whether the next push is an exit. All before
-//! that is final. So each push settles the bars since the one before, as far as the other side
-//! lets it.
+//! What a side holds from its last push on hangs on whether the next push is an exit. So a label
+//! is settled by the next push after its bar, and with shorts by the later of the two sides':
+//!
+//! ```text
+//! bar      0  1  2  3  4  5
+//! push     1  1  1  0  1  0
+//! settled  1  2  4  4  6  6     6 is the number of bars, and means "not yet"
+//! ```
+//!
+//! The exception is the bars before a side's first entry that some price could beat. Nothing can
+//! be held after those, so that side does not make them wait.
 
+use super::lanes::{self, BLOCK};
+use super::pushes::Pair;
 use super::side::Side;
 use crate::market::{Market, OfDoubles};
 use crate::slot::Slot;
+use std::array;
 
-/// The labels that are written on every bar, since a loop over just those that it settles would
-/// often be mispredicted. Any others among them are written again later.
-const AT_ONCE: usize = 8;
+/// In place of a push, where a block has no more. It is above any bar, and can be added to one.
+const NONE: i16 = BLOCK as i16;
 
-/// How many labels are final, after `bars` that left these sides.
-#[inline(always)]
-pub fn count(sides: &[Side<f64>], costs: &impl OfDoubles, bars: usize) -> usize {
-    // No exit can follow an entry that no finite price beats, or come before any entry.
-    let can_exit = |side: &Side<f64>| match side.is_short() {
-        true => costs.buy_one(f64::MIN) < side.cost,
-        false => costs.sell_one(f64::MAX) > side.cost,
-    };
-    let unsettled = sides
-        .iter()
-        .filter(|side| can_exit(side) || side.open().is_some());
-    unsettled.fold(bars, |settled, side| settled.min(side.last))
-}
+/// For a byte of pushes: the next after each of its bars, and the first of all.
+static NEXT: [([i16; 8], i16); 256] = {
+    let mut table = [([NONE; 8], NONE); 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let (byte, bar) = (at / 8, 7 - at % 8);
+        table[byte].0[bar] = table[byte].1;
+        if byte >> bar & 1 == 1 {
+            table[byte].1 = bar as i16;
+        }
+        at += 1;
+    }
+    table
+};
 
 /// Writes the bar for each label, or the number of bars if it is not final. The prices are checked.
 pub fn write<C: OfDoubles>(market: &Market<C>, known: &mut [impl Slot<usize>]) {
-    let [long, short] = Side::both();
-    if C::SHORTS && market.shorts {
-        of_sides(market, [long, short], known);
-    } else {
-        of_sides(market, [long], known);
+    debug_assert_eq!(market.len(), known.len());
+    let sides = &mut Side::both().map(|side| at_first_entry(side, market))[..market.sides()];
+    sides.sort_unstable_by_key(|side| side.last);
+    let starts: [usize; 3] = array::from_fn(|at| sides.get(at).map_or(market.len(), |s| s.last));
+    for (bar, slot) in known[..starts[0]].iter_mut().enumerate() {
+        *slot = Slot::of(bar);
+    }
+    // One side alone, and then both.
+    for count in 1..=sides.len() {
+        let start = starts[count - 1];
+        for bars in lanes::blocks(starts[count] - start) {
+            let (first, end) = (start + bars.start, start + bars.end);
+            let block = &market.slice(first..end);
+            write_block(block, &mut sides[..count], first, &mut known[..end]);
+        }
+    }
+    let waiting = sides
+        .iter()
+        .fold(market.len(), |bar, side| bar.min(side.last));
+    known[waiting..].fill(Slot::of(market.len()));
+}
+
+/// A new side whose `last` is its first entry that some price could beat, or the number of bars.
+fn at_first_entry<C: OfDoubles>(side: Side<f64>, market: &Market<C>) -> Side<f64> {
+    let cost = |bar: usize| match side.is_short() {
+        true => market.costs.sell_one(market.bid[bar]),
+        false => market.costs.buy_one(market.ask[bar]),
+    };
+    let found = (0..market.len()).find(|&bar| side.can_exit(&market.costs, cost(bar)));
+    let last = found.unwrap_or(market.len());
+    Side {
+        entry: last,
+        last,
+        ..side
     }
 }
 
-#[inline(always)]
-fn of_sides<C: OfDoubles, T: Slot<usize>, const SIDES: usize>(
-    market: &Market<C>,
-    mut sides: [Side<f64>; SIDES],
+/// Writes a block whose bars count from `first`, and the earlier bars that it settles. The bars
+/// from a side's last push on are written again once its next is known.
+fn write_block<C: OfDoubles, T: Slot<usize>>(
+    block: &Market<C>,
+    sides: &mut [Side<f64>],
+    first: usize,
     known: &mut [T],
 ) {
-    let mut written = 0;
-    for (bar, (&bid, &ask)) in market.bid.iter().zip(market.ask).enumerate() {
-        for side in &mut sides {
-            side.take_bar(&market.costs, bar, [bid, ask]);
+    let lasts = [sides[0].last, sides[sides.len() - 1].last];
+    let (earlier, own) = known.split_at_mut(first);
+    let mut firsts = [NONE; 2];
+    let (one, rest) = sides.split_at_mut(1);
+    one[0].take_block(block, first, &mut |ones| {
+        if let [other] = rest {
+            let both = &mut |others: &mut [Pair]| firsts = fill([ones, others], first, own);
+            other.take_block(block, first, both);
+        } else {
+            [firsts[0]] = fill([ones], first, own);
         }
-        let settled = count(&sides, &market.costs, bar + 1);
-        match known[written..].first_chunk_mut() {
-            Some(slots) if settled - written <= AT_ONCE => *slots = [T::of(bar); AT_ONCE],
-            _ => known[written..settled].fill(T::of(bar)),
+    });
+    // The later push goes last.
+    let is_later = usize::from(firsts[0] > firsts[1]);
+    for side in [is_later, 1 - is_later] {
+        if firsts[side] < NONE {
+            earlier[lasts[side]..].fill(T::of(first + firsts[side] as usize));
         }
-        written = settled;
     }
-    known[written..].fill(T::of(market.len()));
+}
+
+/// Fills a block backwards, a byte of pushes at a time, and returns each side's first push.
+#[inline(never)]
+fn fill<T: Slot<usize>, const SIDES: usize>(
+    sides: [&[Pair]; SIDES],
+    first: usize,
+    known: &mut [T],
+) -> [i16; SIDES] {
+    let mut nexts = [NONE; SIDES];
+    let mut eight = |byte: usize| {
+        let (start, mut latest) = (8 * byte as i16, [0; 8]);
+        for (pairs, next) in sides.iter().zip(&mut nexts) {
+            let (within, earliest) = &NEXT[usize::from(pairs[byte / 8][0].to_le_bytes()[byte % 8])];
+            latest = array::from_fn(|bar| (start + within[bar]).min(*next).max(latest[bar]));
+            *next = (start + earliest).min(*next);
+        }
+        latest.map(|bar| T::of(first + usize::from(bar as u16)))
+    };
+    let (whole, rest) = known.as_chunks_mut();
+    if !rest.is_empty() {
+        rest.copy_from_slice(&eight(whole.len())[..rest.len()]);
+    }
+    for (byte, slots) in whole.iter_mut().enumerate().rev() {
+        *slots = eight(byte);
+    }
+    nexts
 }

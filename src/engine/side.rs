@@ -3,9 +3,9 @@
 //! A trade's exit may still move until a better entry follows it. So a side keeps only its
 //! last push, which gives the cost, and the entry before it if that push is an exit.
 
-use super::held::Held;
+use super::pushes::{self, Pair};
 use crate::arch::Price;
-use crate::market::{Costs, Market};
+use crate::market::{Costs, Market, OfDoubles};
 use crate::trade::Trade;
 use std::hint::select_unpredictable;
 
@@ -48,23 +48,30 @@ impl<P: Price> Side<P> {
         })
     }
 
-    /// Takes a block whose bars count from `first`, and finds where it holds a unit.
-    /// The entry of a trade that it leaves open is for the caller to set.
+    /// Takes a block whose bars count from `first`, and lends its pushes to `take`. It returns the
+    /// last of them, as a bar of the block and whether it is an exit. The entry of a trade that it
+    /// leaves open is for the caller to set.
     #[inline(never)]
-    pub fn take_block<C>(&mut self, block: &Market<C>, first: usize, held: &mut Held)
-    where
-        C: Costs<Price = P>,
-    {
-        held.find(block, self.is_short(), self.cost, self.open().is_some());
-        if let Some((at, is_exit)) = held.last {
-            let (bid, ask) = (block.bid[at], block.ask[at]);
-            (self.price, self.cost) = match is_exit == self.is_short() {
-                true => (ask, block.costs.buy_one(ask)),
-                false => (bid, block.costs.sell_one(bid)),
-            };
-            self.last = first + at;
-            self.entry = if is_exit { self.entry } else { self.last };
-        }
+    pub fn take_block<C: Costs<Price = P>>(
+        &mut self,
+        block: &Market<C>,
+        first: usize,
+        take: &mut dyn FnMut(&mut [Pair]),
+    ) -> Option<(usize, bool)> {
+        let (state, mut last) = ((self.cost, self.open().is_some()), None);
+        pushes::find(block, self.is_short(), state, &mut |pairs| {
+            last = pushes::last(pairs);
+            take(pairs);
+        });
+        let (at, is_exit) = last?;
+        let (bid, ask) = (block.bid[at], block.ask[at]);
+        (self.price, self.cost) = match is_exit == self.is_short() {
+            true => (ask, block.costs.buy_one(ask)),
+            false => (bid, block.costs.sell_one(bid)),
+        };
+        self.last = first + at;
+        self.entry = if is_exit { self.entry } else { self.last };
+        last
     }
 
     /// Takes one bar, and returns the trade that it makes final.
@@ -90,5 +97,16 @@ impl<P: Price> Side<P> {
         self.last = select_unpredictable(is_entry | is_exit, bar, self.last);
         self.entry = select_unpredictable(is_entry, bar, self.entry);
         open.filter(|_| better)
+    }
+}
+
+impl Side<f64> {
+    /// Whether some finite price would be an exit, after an entry that left this cost.
+    #[inline(always)]
+    pub fn can_exit(&self, costs: &impl OfDoubles, cost: f64) -> bool {
+        match self.is_short() {
+            true => costs.buy_one(f64::MIN) < cost,
+            false => costs.sell_one(f64::MAX) > cost,
+        }
     }
 }

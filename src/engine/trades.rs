@@ -1,8 +1,10 @@
 //! The trades of the best plan with no limit, each as soon as it is final.
 
-use super::held::{Held, WORD};
-use super::lanes::{self, FEW};
+use super::held::Held;
+use super::lanes;
+use super::pushes::WORD;
 use super::side::Side;
+use crate::arch::Price;
 use crate::market::{Costs, Market};
 use crate::trade::{Sink, Trade};
 use std::hint::select_unpredictable;
@@ -26,14 +28,14 @@ pub fn advance<C: Costs>(
     sides: &mut [Side<C::Price>],
     emit: Sink,
 ) {
-    if market.len() > FEW {
+    // Up to about here, clearing room for the bits of a block would take longer.
+    if market.len() > if C::Price::ROUNDS { 12 } else { 24 } {
         return by_blocks(market, first, sides, emit);
     }
     for at in 0..market.len() {
         for side in &mut *sides {
-            if let Some(trade) =
-                side.take_bar(&market.costs, first + at, [market.bid[at], market.ask[at]])
-            {
+            let quotes = [market.bid[at], market.ask[at]];
+            if let Some(trade) = side.take_bar(&market.costs, first + at, quotes) {
                 emit(&[trade]);
             }
         }
@@ -49,7 +51,7 @@ fn by_blocks<C: Costs>(market: &Market<C>, first: usize, sides: &mut [Side<C::Pr
         let (mut entry, mut open) = (0, None);
         for side in &mut *sides {
             let (held, before) = (&mut helds[usize::from(side.is_short())], *side);
-            side.take_block(&block, first, held);
+            held.find(side, &block, first);
             if held.coming_in {
                 entry = before.entry;
             } else if let (Some(trade), Some(_)) = (before.open(), held.last) {

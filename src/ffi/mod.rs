@@ -64,7 +64,8 @@ pub unsafe extern "C" fn max_profit_u32(
 /// result, or to 1. Whole numbers and a whole fee give the exact profit, while all are below 2^53
 /// and the rounding mode is the default.
 ///
-/// Extreme series can do worse, such as over 100,000 trades that each gain next to nothing.
+/// Extreme series can do worse, such as over 100,000 trades that each gain next to nothing, or
+/// one wild price under a min_hold: write NaN for a bad print.
 /// "Precision" in docs/model.md lists them, and says what a min_gap and a min_hold change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(

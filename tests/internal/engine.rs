@@ -5,7 +5,8 @@ use super::support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
 use super::support::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
-use crate::engine::lanes::{BLOCK, FEW, GROUP};
+use crate::engine::lanes::{BLOCK, GROUP};
+use crate::engine::pushes::FEW;
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::rises::DOUBLE_BLOCK;
 use crate::spaced::quanta::InQuanta;
@@ -24,7 +25,7 @@ const AROUND_BLOCKS: [usize; 7] = [
     8 * BLOCK + 42 * GROUP + FEW,
 ];
 
-/// Past a whole group, by enough that the rest is read in lanes too.
+/// Past a whole group, by enough that the padding starts in more than one lane.
 const PAST_GROUP: usize = GROUP + FEW + 12;
 
 fn general<C: InQuanta>(

@@ -103,6 +103,18 @@ fn layers_go_on_past_the_range_of_a_double() {
     });
 }
 
+/// Choosing among covers multiplies two wealths, which overflows long before one wealth does.
+#[test]
+fn covers_are_still_told_apart_where_wealth_squared_is_no_double() {
+    let mut random = Random(60);
+    for longs in [28, 34, 40] {
+        let fall = |bar| 1e3 * 0.9_f64.powi(bar) * (1.0 + random.below(20) as f64 / 100.0);
+        let mut prices: Vec<f64> = (0..30).map(fall).collect();
+        prices.extend([1e3, 1e9].repeat(longs));
+        check(&prices, ALL_IN, 2 * longs + 12, |spec| spec.best(&prices).0);
+    }
+}
+
 #[test]
 fn it_refuses_what_a_grade_does_even_with_nothing_to_write() {
     let (free, all_in) = (FREE.rules(), ALL_IN.rules());

@@ -5,6 +5,7 @@ use super::support::oracle::{Bars, FREE, Quotes, Spec, as_doubles};
 use super::support::random::Random;
 use crate::arch::Backend;
 use crate::call::OnDoubles;
+use crate::engine::lanes::BLOCK;
 use crate::{Error, labels, settled_at};
 
 fn on(backend: Backend, prices: &impl Bars, spec: Spec) -> Vec<usize> {
@@ -50,6 +51,52 @@ fn it_is_a_stream_pushed_one_bar_at_a_time_on_every_back_end() {
             assert_eq!(on(backend, &quotes, spec), expected, "{spec:?} {quotes:?}");
         }
     }
+}
+
+/// It may leave a side with no entry that can be beaten, or with no push for blocks on end.
+#[test]
+fn so_it_is_on_the_largest_doubles_and_over_long_waits() {
+    const QUOTES: [[f64; 2]; 8] = [
+        [f64::NAN, f64::NAN],
+        [f64::NAN, 5.0],
+        [5.0, f64::NAN],
+        [f64::MIN, 6.0],
+        [4.0, f64::MAX],
+        [4.0, 4.0],
+        [5.0, 5.0],
+        [6.0, 6.0],
+    ];
+    let mut random = Random(59);
+    for case in 0..2_000 {
+        let longest = if case % 40 == 0 {
+            2 * BLOCK
+        } else {
+            1 + case % 30
+        };
+        let run = |_| vec![random.pick(&QUOTES); 1 + random.below(longest)];
+        let (bid, ask) = (0..case % 9)
+            .flat_map(run)
+            .map(|[bid, ask]| (bid, ask))
+            .unzip();
+        let quotes: Quotes = Quotes { bid, ask };
+        let spec = Spec {
+            fee: random.pick(&[0.0, 1.0]),
+            shorts: random.below(3) > 0,
+            ..FREE
+        };
+        let expected = settled_by_stream(&quotes, spec);
+        for backend in Backend::all() {
+            assert!(on(backend, &quotes, spec) == expected, "case {case}");
+        }
+    }
+}
+
+/// No price beats an exit at the largest double, but a label still waits for the next push.
+#[test]
+fn an_exit_that_cannot_be_bettered_is_still_open() {
+    let prices = vec![1.0, f64::MAX, 5.0, 4.0];
+    assert_eq!(on(Backend::best(), &prices, FREE), [1, 2, 3, 4]);
+    assert_eq!(settled_by_stream(&prices, FREE), [1, 2, 3, 4]);
 }
 
 #[test]
