@@ -29,7 +29,7 @@ pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.div_ceil(BLOCK)).map(move |block| block * BLOCK..len.min((block + 1) * BLOCK))
 }
 
-/// A loop that takes stretches of bars in time order, some side by which.
+/// A loop that takes stretches of bars in time order, some side by side.
 pub trait Reader<C: Costs> {
     /// Whether it is ever given a bid and an ask that differ.
     const TWO_ARRAYS: bool = true;
