@@ -2,6 +2,7 @@
 # make run        run the C example; PRICES="7 1 5" picks the prices, PRICES= reads standard input
 # make bench      run the benchmark
 # make install    and make uninstall, with PREFIX, LIBDIR and DESTDIR
+# make wheels     build the Python wheels of five platforms, and the source archive, in target/wheels
 # make clean
 
 PREFIX ?= /usr/local
@@ -32,7 +33,7 @@ endif
 
 LINK = -L$(DIST) $(LDFLAGS) -lmax_profit -Wl,-rpath,'$(ORIGIN)' $(LDLIBS)
 
-.PHONY: all run bench install uninstall clean FORCE
+.PHONY: all run bench wheels install uninstall clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
@@ -46,21 +47,22 @@ endif
 
 # Cargo.toml says why a copy of it is built.
 MANIFEST := target/make/Cargo.toml
-$(MANIFEST): Makefile Cargo.toml Cargo.lock
+$(MANIFEST): $(SOURCES)
 	@mkdir -p $(@D) && cat Cargo.lock >$(@D)/Cargo.lock
-	@{ sed -e 's|"build.rs"|false|' -e 's|"src/lib.rs"|"../../src/lib.rs"|' Cargo.toml && echo '[workspace]'; } >$@
+	@lib="'''$$(pwd -P)/src/lib.rs'''" awk '{ sub(/"build.rs"/, "false") } \
+		/^path = "src.lib.rs"/ { $$0 = "path = " ENVIRON["lib"] } 1; END { print "[workspace]" }' Cargo.toml >$@
 
 # $(call build,CRATE_TYPE,PROFILE,RUSTC_FLAGS) writes Cargo's report to $@.
 # $(call built,FILE) finds a file in the report $<, as its place depends on Cargo's settings.
-build = $(CARGO) rustc --manifest-path $(MANIFEST) --lib --crate-type $(1) --profile $(2) --target-dir $(@D) \
-	--message-format=json-render-diagnostics -- --remap-path-prefix "$$(pwd -P)=." $(3) >$@
+build = $(CARGO) rustc --locked --manifest-path $(MANIFEST) --lib --crate-type $(1) --profile $(2) \
+	--target-dir $(@D) --message-format=json-render-diagnostics -- --remap-path-prefix "$$(pwd -P)=." $(3) >$@
 built = "$$(sed -n 's/.*"filenames":\["\([^"]*\/$(1)\)".*/\1/p' $<)"
 
 # The SONAME is set here because from build.rs it would leak into dependents.
-target/make/shared.json: $(MANIFEST) $(SOURCES)
+target/make/shared.json: $(SOURCES) | $(MANIFEST)
 	$(call build,cdylib,shared,$(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
 
-target/make/static.json: $(MANIFEST) $(SOURCES)
+target/make/static.json: $(SOURCES) | $(MANIFEST)
 	$(call build,staticlib,release,--print native-static-libs="$$(pwd -P)/$(@D)/native-libs")
 
 $(DIST)/$(SHARED): target/make/shared.json
@@ -82,6 +84,9 @@ $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
 
 bench: $(DIST)/bench
 	@$<
+
+wheels:
+	sh packaging/wheels.sh
 
 export PREFIX LIBDIR DESTDIR
 install: all

@@ -43,6 +43,40 @@ echo "-- the same with the oldest CMake, and again after an update that moves a 
     grep -q "was updated" vendoring/build/max_profit/libmax_profit.so.1
 )
 
+echo "-- make, where target is a link to another depth, and with a lock file that is out of date"
+git clone -q "file://$repo" linked
+mkdir -p far/away
+ln -s "$work/far/away" linked/target
+expect "$(make -s -C linked run | tail -n 1)" 7
+expect "$(git -C linked status --porcelain)" ""
+sed -i '/^ "libc",/d' linked/Cargo.lock
+refuses --locked make -C linked
+git -C linked checkout -q Cargo.lock
+
+echo "-- pip, where the temporary folder runs no programs, and where the checkout is read-only too"
+mkdir noexec
+# Takes a command that mounts something more, and prints the build.
+pip_in_mounts() {
+    TMPDIR=$work/noexec unshare --map-root-user --mount sh -ec \
+        "mount -t tmpfs -o noexec none noexec; $1; pip install --verbose --no-deps --upgrade --target mounted ./linked" 2>&1
+}
+[[ $(pip_in_mounts true) == *"Compiling max-profit"*"Successfully installed"* ]]
+again=$(pip_in_mounts true)
+[[ $again != *Compiling* ]]
+CARGO_TARGET_DIR=$work/chosen pip_in_mounts "mount --bind -o ro far far; mount --bind -o ro linked linked" >/dev/null
+cmp chosen/shared/libmax_profit.so mounted/max_profit/libmax_profit.so
+
+echo "-- CMake, make and pip, offline after cargo vendor"
+mkdir linked/.cargo
+(cd linked && cargo vendor >../vendored.toml 2>/dev/null)
+mv vendored.toml linked/.cargo/config.toml
+(
+    export CARGO_HOME=$work/no-registry CARGO_NET_OFFLINE=true
+    cmake_user offline -DFOLDER="$work/linked"
+    expect "$(make -s -C linked run | tail -n 1)" 7
+    pip install --quiet --no-deps --target offline/python ./linked
+)
+
 # cbindgen 0.29.0 words the header differently, so a build that wrote it would show.
 echo "-- as a Rust dependency, from git, vendored and by path"
 cargo new --quiet --vcs none dependent

@@ -1,6 +1,10 @@
-"""Builds the shared library with Cargo, and puts it in the wheel."""
+"""Builds the shared library with Cargo, and puts it in the wheel.
+
+For a wheel that fits other machines, `packaging/wheels.sh` names a target for zig to link, and a tag.
+"""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -26,7 +30,8 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
             build_data["force_include"][str(library)] = f"max_profit/{library.name}"
         # ctypes fits any Python. A manylinux or musllinux tag is for auditwheel to grant.
         tags = (tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
-        build_data.update(pure_python=False, tag=f"py3-none-{next(tags)}")
+        tag = os.environ.get("MAX_PROFIT_WHEEL_TAG") or next(tags)
+        build_data.update(pure_python=False, tag=f"py3-none-{tag}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()
@@ -41,6 +46,8 @@ def build(root: Path, scratch: Path) -> Path:
             "install Rust 1.94 or later from https://rustup.rs"
         )
     command = [cargo, *BUILD.split(), "--message-format=json-render-diagnostics"]
+    if target := os.environ.get("MAX_PROFIT_ZIG_TARGET"):
+        command = ["cargo-zigbuild", *command[1:], f"--target={target}"]
     command += [f"--manifest-path={manifest(root, scratch)}", "--", f"--remap-path-prefix={root}=."]
     messages = map(json.loads, subprocess.check_output(command, cwd=root).splitlines())
     files = [Path(name) for message in messages for name in message.get("filenames", [])]
@@ -48,10 +55,19 @@ def build(root: Path, scratch: Path) -> Path:
 
 
 def manifest(root: Path, scratch: Path) -> Path:
-    """Cargo.toml says why a copy of it is built."""
+    """Cargo.toml says why a copy of it is built. Unless Cargo is told otherwise, its output goes
+    beside that copy. So `scratch` is the last resort: it is not kept, and may run no programs."""
     source = json.dumps(str(root / "src/lib.rs"), ensure_ascii=False)
     text = (root / "Cargo.toml").read_text("utf-8")
     text = text.replace('"build.rs"', "false").replace('"src/lib.rs"', source)
-    (scratch / "Cargo.toml").write_text(text + "\n[workspace]\n", "utf-8")
-    shutil.copyfile(root / "Cargo.lock", scratch / "Cargo.lock")
-    return scratch / "Cargo.toml"
+
+    def written(folder: Path) -> Path:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "Cargo.toml").write_text(text + "\n[workspace]\n", "utf-8")
+        shutil.copyfile(root / "Cargo.lock", folder / "Cargo.lock")
+        return folder / "Cargo.toml"
+
+    try:
+        return written(root / "target/pip")
+    except OSError:
+        return written(scratch)

@@ -20,7 +20,7 @@ set(triple "${CARGO_BUILD_TARGET}")
 if(NOT triple AND CMAKE_CROSSCOMPILING)
   message(FATAL_ERROR "To cross-compile max_profit, set CARGO_BUILD_TARGET, such as aarch64-unknown-linux-gnu")
 elseif(NOT triple)
-  execute_process(COMMAND "${CARGO}" -vV OUTPUT_VARIABLE about)
+  execute_process(COMMAND "${CARGO}" -vV WORKING_DIRECTORY "${top}" OUTPUT_VARIABLE about)
   string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" triple "${about}")
 endif()
 
@@ -66,18 +66,19 @@ string(REPLACE [["src/lib.rs"]] "'''${top}/src/lib.rs'''" manifest "${manifest}"
 file(WRITE "${out}/crate/Cargo.toml" "${manifest}\n[workspace]\n")
 configure_file("${top}/Cargo.lock" "${out}/crate/Cargo.lock" COPYONLY)
 
-# These two targets are private. Users link the imported ones below.
+# These two targets are private. Users link the imported ones below. Cargo runs in the checkout, as
+# it finds its settings from there.
 set(build "${CARGO}" rustc --locked --lib --target ${triple}
   --manifest-path "${out}/crate/Cargo.toml" --target-dir "${out}/cargo")
 add_custom_target(_max_profit_build_shared
   COMMAND ${build} --crate-type cdylib --profile shared -- --remap-path-prefix "${top}=." ${link_flags}
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/shared/${shared}" "${out}/${soname}"
-  BYPRODUCTS "${out}/${soname}" ${import_library} USES_TERMINAL VERBATIM)
+  BYPRODUCTS "${out}/${soname}" ${import_library} WORKING_DIRECTORY "${top}" USES_TERMINAL VERBATIM)
 add_custom_target(_max_profit_build_static
   COMMAND ${build} --crate-type staticlib --release -- --remap-path-prefix "${top}=."
   COMMAND ${copy_archive} "${built}/release/${archive}" "${out}/cargo/${archive}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${out}/cargo/${archive}" "${out}/${archive}"
-  BYPRODUCTS "${out}/${archive}" USES_TERMINAL VERBATIM)
+  BYPRODUCTS "${out}/${archive}" WORKING_DIRECTORY "${top}" USES_TERMINAL VERBATIM)
 
 add_library(max_profit::max_profit SHARED IMPORTED GLOBAL)
 add_library(max_profit::static STATIC IMPORTED GLOBAL)
