@@ -4,6 +4,7 @@
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
 export CROSS_RUST=$TOOLS/rust-1.94
 export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python OLD_CMAKE=$TOOLS/cmake-3.18/bin
+export ARM_PYTHON=$TOOLS/python-aarch64 WINDOWS_PYTHON=$TOOLS/python-windows
 
 apt_get() {
     local as_root=()
@@ -49,4 +50,19 @@ install_slow_tools() {
     fi
     [ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
     [ -x "$OLD_CMAKE/cmake" ] || micromamba create -y -q -p "${OLD_CMAKE%/bin}" -c conda-forge cmake=3.18
+    [ -d "$CROSS_RUST/lib/rustlib/aarch64-apple-darwin" ] || micromamba install -y -q -p "$CROSS_RUST" \
+        -c conda-forge rust-std-{x86_64,aarch64}-apple-darwin=1.94.0
+    pip install -q auditwheel==6.8.2
+    foreign_python "$ARM_PYTHON" linux-aarch64 manylinux2014_aarch64 lib/python3.11
+    foreign_python "$WINDOWS_PYTHON" win-64 win_amd64 Lib pip colorama pyarrow==12.0.1 polars==0.20.3
+}
+
+# Takes a prefix, conda's and pip's names for a platform, its library folder, and more packages.
+foreign_python() {
+    [ ! -f "$1/complete" ] || return 0
+    rm -rf "$1"
+    micromamba create -y -q -p "$1" --platform "$2" -c conda-forge python=3.11
+    pip install -q --no-warn-conflicts --upgrade --only-binary :all: --python-version 3.11 --platform "$3" \
+        --target "$1/$4/site-packages" numpy==1.26.4 pandas==2.2.3 pytest==9.2.0 "${@:5}"
+    touch "$1/complete"
 }

@@ -31,7 +31,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 3
+#define MAX_PROFIT_VERSION_MINOR 4
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.

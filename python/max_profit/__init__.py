@@ -28,7 +28,7 @@ from ._rules import Rules
 from ._stream import Stream
 from ._warnings import DataWarning
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 
 __all__ = [
     "TRADE",

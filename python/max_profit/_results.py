@@ -50,9 +50,9 @@ def by_key(layout: Layout, values: Any) -> dict[Any, Any]:
 def profits(layout: Layout, values: list[Any]) -> Any:
     if layout.is_single:
         return values[0]
-    # NumPy would turn integers past its own into floats.
-    too_large = any(type(value) is int and value >= 2**63 for value in values)
-    array = np.array(values, object if too_large else None)
+    # NumPy would turn integers past its own into floats, and on Windows may pick 32 bits.
+    wholes = [value for value in values if type(value) is int]
+    array = np.array(values, (object if max(wholes) >= 2**63 else np.int64) if wholes else None)
     if layout.table.index is None:
         return by_key(layout, values) if layout.is_long else array
     if layout.is_long:

@@ -238,14 +238,14 @@ def test_a_push_is_not_refused_on_what_was_not_read(levels, warning):
 
 
 @pytest.mark.parametrize(
-    "index",
+    ("index", "old"),
     [
-        pd.period_range("1500-01", periods=4, freq="M"),
-        pd.Index(pd.arrays.ArrowExtensionArray(pa.array([1, None, 3, 4], pa.duration("s")))),
+        (pd.period_range("1500-01", periods=4, freq="M"), "2."),
+        (pd.Index(pd.arrays.ArrowExtensionArray(pa.array([1, None, 3, 4], "duration[s]"))), "2.0."),
     ],
 )
-def test_what_an_old_pandas_cannot_convert_is_not_checked(index):
-    is_old = pd.__version__.startswith("2.0.")
+def test_what_an_old_pandas_cannot_convert_is_not_checked(index, old):
+    is_old = pd.__version__.startswith(old)
     with pytest.warns(DataWarning, match=UNCHECKED) if is_old else contextlib.nullcontext():
         assert profit(pd.Series(FOUR, index)) == 1
 

@@ -106,6 +106,7 @@ def test_an_interrupt_on_any_line_loses_no_trade(prices):
     assert made.tolist() == [(0, 1, 1)]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_child_forked_during_a_push_can_push():
     stream, inside, forked = Stream(), threading.Event(), threading.Event()
