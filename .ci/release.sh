@@ -22,7 +22,7 @@ for wheel in "${wheels[@]}"; do
 done
 expect "$(grep -rlF -e "$work" -e "$HOME/" -e "$CROSS_RUST" unpacked)" ""
 tar xf "wheels/max_profit-$version.tar.gz"
-for page in $(grep -oP '\]\(\K[^)#]+' README.md | sort -u); do
+grep -oP '\]\(\K[^)#]+' README.md | sort -u | while read -r page; do
     [ -f "max_profit-$version/$page" ]
 done
 
