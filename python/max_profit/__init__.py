@@ -23,9 +23,12 @@ from ._calls import (
     summary,
     trades,
 )
+from ._grade import grade
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
+from ._run import Run
 from ._stream import Stream
+from ._surrogate import surrogate
 from ._warnings import DataWarning
 
 __version__ = "1.4.0"
@@ -35,8 +38,10 @@ __all__ = [
     "DataWarning",
     "MaxProfitError",
     "Rules",
+    "Run",
     "Stream",
     "frontier",
+    "grade",
     "labels",
     "positions",
     "profit",
@@ -44,5 +49,6 @@ __all__ = [
     "regrets",
     "settled_at",
     "summary",
+    "surrogate",
     "trades",
 ]

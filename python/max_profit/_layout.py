@@ -66,9 +66,7 @@ class Layout:
 
     def first(self, faults: Array, table: Table) -> str:
         """The place in `table` of the earliest fault in some lines."""
-        faults = self.in_rows(faults).reshape(len(table.columns), table.bars)
-        bar = int(faults.any(axis=0).argmax())
-        return table.place(int(faults[:, bar].argmax()), bar)
+        return table.first(faults.reshape(len(table.columns), table.bars))
 
     def span(self, marks: Array) -> tuple[Array, Array]:
         """For each asset, its first mark in a line and the bar after its last. With no mark,

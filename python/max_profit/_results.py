@@ -9,7 +9,7 @@ from ._arrays import EXACT, Array
 from ._layout import Layout
 from ._table import Table
 
-_SUMMARY = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]
+SUMMARY = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]
 
 
 def shaped(table: Table, values: Array) -> Array:
@@ -76,22 +76,22 @@ def frontiers(layout: Layout, lines: Array) -> Any:
 
 def summaries(layout: Layout, rows: Array, places: Table) -> Any:
     """The `rows` are by strategy and asset. `places` has a column for each strategy or asset."""
-    is_sweep, width = len(rows) != 1, len(_SUMMARY)
+    is_sweep, width = len(rows) != 1, len(SUMMARY)
     if places.index is None:
         if layout.is_long:
             return by_key(layout, [_named(own, not is_sweep) for own in rows.swapaxes(0, 1)])
         return _named(rows.reshape(-1, width), places.is_flat)
     if places.is_flat and not layout.is_long:
-        return _series(places, rows[0, 0], _SUMMARY)
+        return _series(places, rows[0, 0], SUMMARY)
     pandas, keys = sys.modules["pandas"], _keys(layout) if layout.is_long else places.names
     if layout.is_long and is_sweep:
         columns = pandas.Index(range(len(rows)) if places.names is None else places.names)
         keys = pandas.MultiIndex.from_product([keys.to_flat_index(), columns.to_flat_index()])
-    return pandas.DataFrame(rows.swapaxes(0, 1)[layout.order].reshape(-1, width), keys, _SUMMARY)
+    return pandas.DataFrame(rows.swapaxes(0, 1)[layout.order].reshape(-1, width), keys, SUMMARY)
 
 
 def _named(rows: Array, is_one: bool) -> dict[str, Any]:
-    return dict(zip(_SUMMARY, rows[0].tolist() if is_one else rows.T.copy(), strict=True))
+    return dict(zip(SUMMARY, rows[0].tolist() if is_one else rows.T.copy(), strict=True))
 
 
 def _keys(layout: Any) -> Any:

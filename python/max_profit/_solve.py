@@ -25,6 +25,10 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    @property
+    def bars(self) -> int:
+        return self.end - self.start
+
 
 def all_bars(market: Market, asset: int) -> Span:
     return Span(asset, *market.layout.bounds[asset : asset + 2].tolist())

@@ -107,6 +107,24 @@ class Table:
             raise inexact(self.place(asset, large[0]))
         return np.array(values, object if large else None)
 
+    def doubles(self, positive: bool) -> Array:
+        """A line of doubles for each column. It is for calls that the library does not check."""
+        lines = np.array(self.columns, np.float64).reshape(len(self.columns), self.bars)
+        self._refuse(np.isinf(lines), "a price is infinite: use NaN for a missing bar")
+        if positive:
+            self._refuse(lines <= 0, "compounding needs prices above 0: use NaN for a missing bar")
+        return lines
+
+    def _refuse(self, faults: Array, cause: str) -> None:
+        if faults.any():
+            raise ValueError(self.first(faults) + cause)
+
+    def first(self, faults: Array) -> str:
+        """The place of the earliest fault. `faults` has a line for each column."""
+        bar = int(faults.any(axis=0).argmax())
+        column = int(faults[:, bar].argmax())
+        return self.place(column, bar)
+
     def check_match(self, other: "Table", any_columns: bool = False) -> None:
         """Refuses numbers for other bars, or for other columns unless they may be any."""
         both = f"{self.what} and {other.what}"

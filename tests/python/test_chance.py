@@ -1,12 +1,10 @@
-"""The manual's yardstick of shuffled prices, and what it says that chance scores."""
-
-import re
+"""The manual's yardstick of surrogate prices, and what it says that chance scores."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from backtesting.test import GOOG
-from pages import blocks, run
+from pages import run
 
 import max_profit
 
@@ -18,37 +16,18 @@ def job():
     return run("docs/grading.md") | run("docs/labelling.md")
 
 
-def walk(random, bars, drift=0):
-    return pd.Series(100 * np.exp(random.normal(drift, 0.01, bars).cumsum()))
+def walk(random, bars, drift=0, step=0.01):
+    return pd.Series(100 * np.exp(random.normal(drift, step, bars).cumsum()))
 
 
 def trending(random, bars):
-    """It has no drift in all, which shuffling would keep."""
+    """It has no drift in all, which a surrogate would keep."""
     return walk(random, bars, np.where(np.arange(bars) // 100 % 2, 0.006, -0.006))
 
 
-def test_both_pages_have_the_same_shuffles():
-    one, other = (
-        re.search(r"def shuffles.*?\n\n", "".join(blocks(page, "python")), re.DOTALL)[0]
-        for page in ("docs/grading.md", "docs/labelling.md")
-    )
-    assert one == other
-
-
-def test_a_shuffle_keeps_the_ends_the_returns_and_the_missing_bars(job):
-    close = GOOG["Close"].iloc[:50].mask(np.arange(50) % 7 == 0)
-    found = job["shuffles"](close, 20, np.random.default_rng(1))
-    assert found.shape == (50, 20)
-    assert found.iloc[25].nunique() == 20
-    for column in map(found.get, found):
-        assert column.isna().equals(close.isna())
-        ours, real = column.dropna().to_numpy(), close.dropna().to_numpy()
-        assert ours[[0, -1]] == pytest.approx(real[[0, -1]])
-        assert sorted(ours[1:] / ours[:-1]) == pytest.approx(sorted(real[1:] / real[:-1]))
-
-
 def share_of(job, close, random):
-    worlds = pd.concat([close, job["shuffles"](close, 40, random)], axis=1, ignore_index=True)
+    copies = [max_profit.surrogate(close.to_numpy(), compound=True, rng=random) for _ in range(40)]
+    worlds = pd.DataFrame(np.column_stack([close, *copies]))
     return job["share"](max_profit.summary(worlds, job["follow"](worlds, 20), **RULES)["earned"])
 
 
@@ -58,6 +37,27 @@ def test_one_walk_in_twenty_passes_and_nearly_all_trends_do(job):
     assert 0.025 < np.mean(noise < 0.05) < 0.075
     assert noise.min() == 1 / 41
     assert np.mean([share_of(job, trending(random, 600), random) < 0.05 for _ in range(40)]) > 0.9
+
+
+@pytest.mark.parametrize("scores", [[np.nan, 1, 2], [2, np.nan, 1]])
+def test_a_score_that_is_missing_is_no_skill(job, scores):
+    with pytest.raises(ValueError, match="NaN"):
+        job["share"](pd.Series(scores))
+    assert np.isnan(job["chance"](lambda _: np.nan, GOOG["Close"], 1, count=3))
+
+
+def test_a_feature_that_knows_only_the_volatility_is_seldom_a_finding():
+    """With a drift, calm spells have more labels of 1. So they do in the copies."""
+    random, findings = np.random.default_rng(6), []
+    is_wild = np.arange(600) // 50 % 2 == 1
+    for _ in range(200):
+        close = walk(random, 600, 0.001, np.where(is_wild, 0.03, 0.003)).to_numpy()
+        copies = [max_profit.surrogate(close, compound=True, rng=random) for _ in range(39)]
+        worlds = np.column_stack([close, *copies])
+        held = max_profit.positions(worlds, compound=True, fee_rate=0.005)
+        scores = held[~is_wild].mean(axis=0) - held[is_wild].mean(axis=0)
+        findings.append(np.mean(scores >= scores[0]) <= 0.05)
+    assert 0.01 < np.mean(findings) < 0.1
 
 
 def test_capture_does_not_rank_strategies():
@@ -73,20 +73,22 @@ def test_capture_does_not_rank_strategies():
 
 
 def test_the_score_is_the_share_of_pairs_in_order(job):
-    close, rules = walk(np.random.default_rng(4), 300), {"compound": True, "fee_rate": 0.01}
-    label, change = max_profit.labels(close, settled=True, **rules), close.pct_change(5)
+    close = walk(np.random.default_rng(4), 300)
+    label, change = max_profit.labels(close, settled=True, **job["rules"]), close.pct_change(5)
     pairs = np.greater.outer(*(change[label == held].dropna().to_numpy() for held in (1, 0)))
-    assert job["scores"](close, **rules) == pytest.approx(pairs.mean())
+    assert job["score"](close) == pytest.approx(pairs.mean())
 
 
 def test_noise_scores_more_under_a_higher_fee(job):
     close = walk(np.random.default_rng(0), 200_000)
-    found = [job["scores"](close, compound=True, fee_rate=rate) for rate in (0, 0.005, 0.02)]
+    labels = [max_profit.labels(close, compound=True, fee_rate=rate) for rate in (0, 0.005, 0.02)]
+    found = [job["auc"](close.pct_change(5), label) for label in labels]
     assert np.round(found, 2).tolist() == [0.50, 0.60, 0.75]
 
 
-def test_a_trend_scores_above_its_shuffles(job):
-    random, rules = np.random.default_rng(5), {"compound": True, "fee_rate": 0.01}
+def test_a_trend_is_a_finding_and_prices_that_turn_back_are_none(job):
+    random = np.random.default_rng(5)
     close = trending(random, 800)
-    chance = job["scores"](job["shuffles"](close, 200, random), **rules)
-    assert job["scores"](close, **rules) > chance.max()
+    assert job["score"](close) > job["chance"](job["score"], close, random)
+    turning = pd.Series(100 * np.exp(random.normal(0, 0.02, 800)))
+    assert job["score"](turning) < job["chance"](job["score"], turning, random) - 0.2

@@ -150,6 +150,16 @@ def test_too_much_work_is_refused_at_once():
     assert frontier(np.arange(1.0, 120_001), max_trades=10**6, **ALL_IN)[-1] > 11
 
 
+def test_the_limit_on_work_counts_the_whole_call():
+    zigzag = np.tile([1.0, 2.0], 75_000)
+    held = np.tile(np.repeat([1.0, -1.0], 5), (40, 15_000)).T
+    held[np.triu_indices(40, 1)] = np.nan  # Each column has a warm-up of its own.
+    with pytest.raises(ValueError, match=r"40 frontiers come to more than 10\^10: pass fewer"):
+        summary(zigzag, held, **ALL_IN)
+    with pytest.raises(ValueError, match=r"3 frontiers come to more than 10\^10"):
+        frontier(np.tile(zigzag, (3, 1)).T, max_trades=30_000, **ALL_IN)
+
+
 def test_too_large_a_frontier_is_refused_at_once():
     for prices, limit in [(PRICES, sys.maxsize), (PRICES, 10**9), (WIDE, 5 * 10**8)]:
         with pytest.raises(ValueError, match=r"more than 10\^9: lower max_trades"):

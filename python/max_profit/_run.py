@@ -1,0 +1,139 @@
+"""A finished run, as a user describes it and as `grade` needs it."""
+
+import math
+from collections.abc import Sized
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _index
+from ._arrays import Array
+from ._layout import Layout
+from ._table import Table
+
+# A fill closes a position if it leaves less than this share of its own size. vectorbt does the same.
+_DUST = 1e-9
+_COLUMNS = ("bar", "price", "size")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A finished run of any backtester, for `grade`.
+
+    Parameters
+    ----------
+    prices : array-like
+        The close of each bar, oldest first. NaN is a missing bar.
+    fills : table
+        A frame, or a dict of columns, with a row for each fill in the order in which they happened.
+        Its column `bar` is a row number of `prices`, `price` is the price dealt at, and `size` is
+        the number of units, which is negative for a sale.
+    multiple : float
+        The final wealth divided by the first. 0 or less is ruin.
+
+    Examples
+    --------
+    >>> import max_profit
+    >>> fills = {"bar": [1, 1], "price": [100, 96], "size": [3, -3]}
+    >>> max_profit.grade(max_profit.Run([100, 97, 98], fills, 0.96))["trades"]
+    1.0
+    """
+
+    __module__ = "max_profit"
+
+    prices: object
+    fills: object
+    multiple: float
+
+
+class Fills(NamedTuple):
+    """Each array has an item for each fill, in the order in which they happened."""
+
+    bars: Array
+    prices: Array
+    sizes: Array  # negative for a sale
+    fees: Array  # in money
+    sides: Array  # what is held afterwards: 1, 0 or -1
+
+
+class Record(NamedTuple):
+    """One asset's run, from whichever backtester."""
+
+    closes: Table
+    fills: Fills
+    first_wealth: float
+    multiple: float  # NaN where the run has no wealth of its own
+
+
+def sides_after(sizes: Array, least_position: float = 0) -> Array:
+    """The side that is held after each fill. The dust that a sum of fractions leaves is flat."""
+    if np.all(sizes == np.round(sizes)):
+        return np.asarray(np.sign(np.cumsum(sizes)))
+    positions = []
+    units = 0.0
+    for size in sizes.tolist():
+        is_closed = math.isclose(units, -size, rel_tol=_DUST, abs_tol=least_position)
+        units = 0.0 if is_closed else units + size
+        positions.append(units)
+    return np.asarray(np.sign(positions))
+
+
+def read(run: Run) -> Record:
+    """Refuses what no run could have done. A `Run` states no costs, so its fills are free."""
+    closes = Table(run.prices, "prices")
+    if len(closes.columns) != 1:
+        raise ValueError(f"a Run takes one column of closes, not {len(closes.columns)}")
+    _index.check(Layout(closes))
+
+    bars, prices, sizes = (_column(run.fills, name) for name in _COLUMNS)
+    if not len(bars) == len(prices) == len(sizes):
+        raise ValueError("the columns bar, price and size of the fills differ in length")
+    _refuse(bars != np.round(bars), bars, "bar must be a whole row number")
+    is_outside = (bars < 0) | (bars >= closes.bars)
+    _refuse(is_outside, bars, f"bar is out of range, as the prices have {closes.bars} rows")
+    goes_back = np.diff(bars, prepend=0) < 0
+    _refuse(goes_back, bars, "the fills are out of order, as this bar is before the one above it")
+    _refuse(prices <= 0, prices, "price must be above 0")
+
+    has_dealt = sizes != 0
+    bars = bars[has_dealt].astype(np.intp)
+    prices = prices[has_dealt]
+    sizes = sizes[has_dealt]
+    fills = Fills(bars, prices, sizes, np.zeros(len(sizes)), sides_after(sizes))
+    return Record(closes, fills, first_wealth=1.0, multiple=_multiple(run.multiple))
+
+
+def _column(fills: Any, name: str) -> Array:
+    if isinstance(fills, Sized) and len(fills) == 0:
+        return np.empty(0)
+    try:
+        values = fills[name]
+    except Exception as error:  # Each library of tables has an error of its own for this.
+        raise ValueError(
+            f"the fills have no column {name!r}: pass a frame, or a dict of columns, "
+            "with bar, price and size"
+        ) from error
+    table = Table(values, f"the fills' {name}")
+    if not table.is_flat:
+        raise ValueError(f"the fills' {name} must be one column")
+    column = Layout(table).line(table.columns, np.float64)
+    _refuse(~np.isfinite(column), column, f"{name} must be finite")
+    return column
+
+
+def _refuse(faults: Array, values: Array, cause: str) -> None:
+    if faults.any():
+        row = int(faults.argmax())
+        raise ValueError(f"row {row} of the fills has {values[row]:.15g}: {cause}")
+
+
+def _multiple(multiple: object) -> float:
+    cause = f"multiple must be a finite number, the final wealth over the first, not {multiple!r}"
+    if isinstance(multiple, bool) or not isinstance(multiple, Real | Decimal):
+        raise TypeError(cause)
+    if not math.isfinite(multiple):
+        raise ValueError(cause)
+    return float(multiple)

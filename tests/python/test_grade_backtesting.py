@@ -1,0 +1,309 @@
+"""`grade` against the results of backtesting.py itself."""
+
+import itertools
+import math
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from backtesting import Backtest, Strategy, lib
+from backtesting.backtesting import _Broker
+from backtesting.test import BTCUSD, GOOG, SMA
+from strategies import CUTS, SIDES, holding
+
+import max_profit
+
+# Its warnings on orders name the line that runs the backtest.
+pytestmark = pytest.mark.filterwarnings("ignore:.*(Broker canceled|contingent|Some prices)")
+
+
+def count(stats):
+    return stats["# Trades"] + len(stats["_strategy"].trades)
+
+
+def assert_is_all_in(stats, within):
+    found = max_profit.grade(stats)
+    assert found["trades"] == count(stats)
+    assert found["run"] == pytest.approx(np.log(1 + stats["Return [%]"] / 100))
+    assert found["earned"] == pytest.approx(found["run"], abs=within)
+    assert found["earned"] <= found["fair_ceiling"] <= found["ceiling"]
+    return found
+
+
+def acting(act):
+    """A strategy that calls `act(strategy, bar)` after each bar."""
+
+    class Acting(Strategy):
+        def init(self):
+            pass
+
+        def next(self):
+            act(self, len(self.data) - 1)
+
+    return Acting
+
+
+def bars(opens, **columns):
+    opens = np.array(opens, float)
+    frame = {"Open": opens, "High": opens, "Low": opens, "Close": opens} | columns
+    return pd.DataFrame(frame, GOOG.index[: len(opens)], dtype=float)
+
+
+class AboveAverage(Strategy):
+    def init(self):
+        self.average = self.I(SMA, self.data.Close, 20)
+
+    def next(self):
+        if self.data.Close[-1] > self.average[-1]:
+            self.buy()
+
+
+@pytest.mark.parametrize("finalize_trades", [False, True])
+@pytest.mark.parametrize("trade_on_close", [False, True])
+def test_a_position_that_is_opened_anew_on_every_bar(trade_on_close, finalize_trades):
+    settings = {"trade_on_close": trade_on_close, "finalize_trades": finalize_trades}
+    stats = Backtest(
+        GOOG, AboveAverage, cash=1e10, commission=0.002, exclusive_orders=True, **settings
+    ).run()
+    assert assert_is_all_in(stats, within=0.003)["trades"] > 1200
+
+
+def test_the_same_in_whole_shares():
+    stats = Backtest(GOOG, AboveAverage, cash=1e5, commission=0.002, exclusive_orders=True).run()
+    found = assert_is_all_in(stats, within=0.1)
+    assert (stats["# Trades"], found["trades"]) == (1240, 1241)  # The last is still open.
+    assert found["earned"] < -2.9
+
+
+def test_a_limit_order_earns_from_its_own_price():
+    data = bars([100, 100, 100, 97, 97], Low=[100, 100, 95, 97, 97])
+    stats = Backtest(data, acting(lambda own, bar: bar == 1 and own.buy(limit=95)), cash=1e10).run()
+    assert assert_is_all_in(stats, within=1e-6)["earned"] == pytest.approx(math.log(97 / 95))
+
+
+def test_a_trade_within_one_bar_counts():
+    data = bars([100, 100, 100, 97, 97], Low=[100, 100, 95, 97, 97])
+    stats = Backtest(data, acting(lambda own, bar: bar == 1 and own.buy(sl=96)), cash=1e10).run()
+    found = assert_is_all_in(stats, within=1e-6)
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(0.96)))
+
+
+@pytest.mark.parametrize("sides", SIDES.values(), ids=SIDES)
+def test_market_orders_earn_the_equity_less_the_fee_of_the_last_close(sides):
+    costs = itertools.cycle([(0.002, 0), (0, 0), (0.002, 2e-4)])
+    settings = itertools.cycle([{}, {"trade_on_close": True}, {"finalize_trades": True}, {}])
+    for cut, (commission, spread), setting in zip(CUTS, costs, settings):
+        terms = {"commission": commission, "spread": spread, **setting}
+        stats = Backtest(GOOG.iloc[:cut], holding(sides), cash=1e10, **terms).run()
+        found = assert_is_all_in(stats, within=0.02)
+        to_close = commission * sum(trade.value for trade in stats["_strategy"].trades)
+        expected = found["run"] + np.log(1 - to_close / stats["Equity Final [$]"])
+        assert found["earned"] == pytest.approx(expected, abs=3e-5), (cut, terms)
+
+
+def any_orders(seed, size=1 - 1e-9):
+    """Market, limit and stop orders of either side, with and without brackets."""
+    random = np.random.default_rng(seed)
+
+    def act(own, bar):
+        if random.random() < 0.6:
+            return
+        side = random.choice([1, -1])
+        price = own.data.Close[-1]
+        order = {}
+        if (kind := random.choice(["market", "limit", "stop"])) != "market":
+            price = order[kind] = price * (1 + 0.005 * (side if kind == "stop" else -side))
+        if random.random() < 0.7:
+            order["sl"] = price * (1 - side * random.uniform(0.005, 0.03))
+        if random.random() < 0.7:
+            order["tp"] = price * (1 + side * random.uniform(0.005, 0.03))
+        (own.buy if side > 0 else own.sell)(size=size, **order)
+
+    return acting(act)
+
+
+@pytest.mark.parametrize("trade_on_close", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_every_kind_of_order_earns_its_trades(seed, trade_on_close):
+    settings = {"trade_on_close": trade_on_close, "finalize_trades": seed % 2 == 1}
+    stats = Backtest(
+        GOOG.iloc[:700], any_orders(seed), cash=1e10, spread=1e-4, exclusive_orders=True, **settings
+    ).run()
+    strategy = stats["_strategy"]
+    found = max_profit.grade(stats)
+    returns = [trade.pl_pct for trade in strategy.closed_trades + strategy.trades]
+    assert found["trades"] == count(stats) > 100
+    assert found["earned"] == pytest.approx(np.log1p(returns).sum())
+    assert found["earned"] == pytest.approx(found["run"], abs=0.02)
+
+
+@pytest.mark.parametrize("hedging", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_overlapping_trades_are_the_positions_that_the_broker_held(seed, hedging, monkeypatch):
+    """The broker's own calls give the order of the fills. Brackets are set a bar after the entry."""
+    made = []
+    open_trade, close_trade = _Broker._open_trade, _Broker._close_trade
+
+    def opened(broker, price, size, sl, tp, bar, tag):
+        made.append((bar, price, size))
+        open_trade(broker, price, size, sl, tp, bar, tag)
+
+    def closed(broker, trade, price, bar):
+        made.append((bar, price, -trade.size))
+        close_trade(broker, trade, price, bar)
+
+    monkeypatch.setattr(_Broker, "_open_trade", opened)
+    monkeypatch.setattr(_Broker, "_close_trade", closed)
+    random = np.random.default_rng(seed)
+
+    def act(own, bar):
+        for trade in own.trades:
+            trade.sl = own.data.Close[-1] * (0.98 if trade.is_long else 1.02)
+            if random.random() < 0.1:
+                trade.close(0.5)
+        if random.random() < 0.5:
+            random.choice([own.buy, own.sell])(size=int(random.integers(1, 9)))
+
+    data = GOOG.iloc[:400]
+    stats = Backtest(data, acting(act), cash=1e6, hedging=hedging).run()
+    fills = pd.DataFrame(made, columns=["bar", "price", "size"])
+    run = max_profit.Run(data["Close"], fills, stats["Equity Final [$]"] / 1e6)
+    assert max_profit.grade(stats).tolist() == pytest.approx(max_profit.grade(run).tolist())
+
+
+def test_two_targets_on_one_entry_are_one_position():
+    def act(own, bar):
+        if bar == 1:
+            own.buy(size=5, tp=102)
+            own.buy(size=5, tp=108)
+
+    data = bars([100, 100, 100, 104, 105], High=[100, 100, 103, 110, 105])
+    found = max_profit.grade(Backtest(data, acting(act)).run())
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(1.08)))
+
+
+def test_a_ladder_of_limits_opens_at_the_first_that_the_price_reaches():
+    def act(own, bar):
+        if bar == 1:
+            own.buy(size=5, limit=96, tp=101)
+            own.buy(size=5, limit=98, tp=104)
+
+    data = bars([100, 100, 100, 101, 104], Low=[100, 100, 95, 101, 104])
+    found = max_profit.grade(Backtest(data, acting(act)).run())
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(104 / 98)))
+
+
+@pytest.mark.parametrize(
+    "commission", [0.002, (500, 0.001), lambda size, price: max(abs(size) * price * 0.001, 1500)]
+)
+def test_the_fee_is_the_one_that_was_paid(commission):
+    def act(own, bar):
+        # For a size that is a share of the equity, the broker would count a fixed fee for each unit.
+        if bar % 20 == 0:
+            own.buy(size=int(0.997 * own.equity / own.data.Close[-1]))
+        elif bar % 20 == 15:
+            own.position.close()
+
+    stats = Backtest(GOOG, acting(act), cash=1e6, commission=commission, trade_on_close=True).run()
+    assert assert_is_all_in(stats, within=0.02)["trades"] > 100
+
+
+def test_a_run_that_fixed_fees_eat_up_is_graded():
+    stats = Backtest(GOOG, holding(np.tile([1, 0], 1100)), commission=(300, 0)).run()
+    found = max_profit.grade(stats)
+    assert found["trades"] == count(stats)
+    assert max(found["earned"], found["run"]) < -1
+
+
+def test_a_fee_that_is_given_or_a_rebate():
+    strategy = holding([1] * 99)
+    free, paid, rebated = (
+        Backtest(GOOG.iloc[:50], strategy, cash=1e10, commission=rate).run()
+        for rate in (0, 0.01, -0.01)
+    )
+    expected = pytest.approx(max_profit.grade(free).tolist()[:5])
+    assert max_profit.grade(paid, fee_rate=0).tolist()[:5] == expected
+    assert max_profit.grade(rebated).tolist()[:5] == expected
+    assert max_profit.grade(paid)["earned"] < max_profit.grade(free)["earned"] - 0.019
+
+
+@pytest.mark.parametrize("stop", [0.002, 0.01, 0.03])
+@pytest.mark.parametrize("trade_on_close", [False, True])
+def test_a_sweep_over_stops_earns_what_it_ran(stop, trade_on_close):
+    def act(own, bar):
+        if bar % 5 == 0:
+            own.buy(sl=own.data.Close[-1] * (1 - stop))
+
+    settings = {"commission": 0.002, "exclusive_orders": True, "trade_on_close": trade_on_close}
+    assert_is_all_in(Backtest(GOOG, acting(act), cash=1e10, **settings).run(), within=0.02)
+
+
+def test_fractional_units_and_their_ruin():
+    long = lib.FractionalBacktest(BTCUSD, holding([1] * 999), commission=0.001).run()
+    assert assert_is_all_in(long, within=0.002)["earned"] > 5
+    ruined = max_profit.grade(lib.FractionalBacktest(BTCUSD, holding([-1] * 999)).run())
+    assert ruined["earned"] == ruined["run"] == -math.inf
+
+
+@pytest.mark.parametrize("opens", [[10, 10, 10, 12, 15, 10, 5, 5], [10, 10, 10, 12, 25, 10, 5, 5]])
+@pytest.mark.parametrize("sides", [[-1] * 9, [-1] * 4 + [0] * 5, [-1] * 4 + [1] * 5])
+def test_a_run_is_ruined_just_when_the_backtester_says(opens, sides):
+    data = bars(opens, High=30, Low=1, Close=[10, 10, 10, 12, 25, 10, 5, 5])
+    found = max_profit.grade(Backtest(data, holding(sides), cash=1e10).run())
+    assert (found["run"] == -np.inf) == (opens[4] == 25 or sides[4] == -1)
+    assert found["earned"] == pytest.approx(found["run"])
+
+
+def test_a_pyramid_is_one_position():
+    data = GOOG.iloc[200:700]
+    strategy = acting(lambda own, bar: bar % 50 == 49 and own.buy(size=0.3))
+    found = max_profit.grade(Backtest(data, strategy, cash=1e10).run())
+    assert found["trades"] == 1
+    assert found["earned"] == pytest.approx(np.log(data["Close"].iloc[-1] / data["Open"].iloc[50]))
+
+
+def test_the_ceiling_starts_after_the_warm_up_which_hides_no_trade():
+    stats = Backtest(GOOG, holding([0] * 201 + [1] * 2000), cash=1e10).run()
+    found = max_profit.grade(stats, warm_up=201)
+    dealt = np.log([GOOG["Open"].iloc[201], *GOOG["Close"].iloc[201:]])
+    assert found["ceiling"] == pytest.approx(np.maximum(np.diff(dealt), 0).sum())
+    assert max_profit.grade(stats, warm_up=999).equals(found)
+    assert max_profit.grade(stats)["ceiling"] > found["ceiling"]
+    assert max_profit.grade(stats, warm_up=201, allow_short=True)["ceiling"] > found["ceiling"]
+
+
+def test_stats_that_were_stored_or_cut_down():
+    stats = Backtest(GOOG.iloc[:300], AboveAverage, exclusive_orders=True).run()
+    assert max_profit.grade(pickle.loads(pickle.dumps(stats))).equals(max_profit.grade(stats))
+    part = lib.compute_stats(stats=stats, data=GOOG.iloc[:300], trades=stats["_trades"][:3])
+    with pytest.raises(ValueError, match="only some of a run's trades"):
+        max_profit.grade(part)
+    with pytest.raises(TypeError, match=r"Backtest.run\(\).*not a Series"):
+        max_profit.grade(stats.drop("_strategy"))
+
+
+@pytest.mark.parametrize(
+    ("commission", "spread", "allow_short"),
+    [(0, 0, False), (0.002, 0, False), (0.002, 0.001, False), (0.002, 0, True)],
+)
+def test_a_backtester_that_replays_the_trades_reaches_the_profit(commission, spread, allow_short):
+    opens = GOOG["Open"].iloc[2:]
+    terms = {
+        "ask": opens * (1 + spread),
+        "fee_rate": commission,
+        "compound": True,
+        "allow_short": allow_short,
+    }
+    replay = holding([0, 0, *max_profit.positions(opens, **terms), 0])
+    stats = Backtest(GOOG, replay, cash=1e10, commission=commission, spread=spread).run()
+    assert stats["# Trades"] == len(max_profit.trades(opens, **terms))
+    reached = np.log(stats["Equity Final [$]"] / 1e10)
+    assert reached == pytest.approx(max_profit.profit(opens, **terms), abs=1e-4 if spread else 1e-5)
+
+
+def test_the_known_ceiling_of_goog():
+    found = max_profit.profit(
+        GOOG["Open"].iloc[2:], fee_rate=0.002, allow_short=True, compound=True
+    )
+    assert found == pytest.approx(27.203255622, abs=1e-9)
