@@ -1,6 +1,6 @@
 /* `make bench`: times the shared library against its baselines, and prints Markdown tables.
- * Arguments, if any, pick the tables: labels, regrets-and-stream, plain, rules, limits,
- * frontier, scaling. */
+ * Arguments, if any, pick the tables: labels, spacing, regrets-and-stream, plain, rules,
+ * limits, frontier, scaling. */
 #include "baselines.h"
 #include "calls.h"
 
@@ -51,9 +51,14 @@ static void measure(const row *r, series prices, int with_times) {
     }
     /* Where a baseline does less than the call, the answer is held against another that does the same. */
     call ours = with_rules(r->library, baseline->prices, r->rules);
-    if ((r->baseline == &LABEL_LOOP || r->baseline == &GRADE_LOOP) && (r->rules.flags || r->rules.max_trades != ANY))
+    int is_spaced = r->rules.min_gap || r->rules.min_hold;
+    int asks_more = r->rules.flags || r->rules.max_trades != ANY || is_spaced;
+    if ((r->baseline == &LABEL_LOOP || r->baseline == &GRADE_LOOP) && asks_more)
         *baseline = with_rules(&PROFIT_F64, prices, r->rules);
-    if (r->baseline == &LABELS_GAP_3) *baseline = with_rules(&HOLD_LOOP, prices, r->rules);
+    if (r->library == &SETTLED_AT && is_spaced) {
+        check_settled_labels(&ours);
+        return;
+    }
     if (r->library == &SETTLED_AT) *baseline = with_rules(&SETTLED_BY_STREAM, prices, r->rules);
     must_agree(answer_of(&ours), answer_of(baseline));
 }
@@ -89,11 +94,6 @@ static void labels_table(void) {
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
-        {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
-        {&LABELS, &HOLD_LOOP, HOLDING(5, 1e-4)},
-        {&LABELS, &HOLD_LOOP, HOLDING(10000, 1e-4)},
-        {&LABELS, &LABELS_GAP_3, HOLDING(5, 1e-4)},
-        {&LABELS, &LABELS_GAP_3, HOLDING(10000, 1e-4)},
         {&SETTLED_AT, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&SETTLED_AT, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&LABELS_BID_ASK, &LABEL_LOOP_BID_ASK, RULES(ANY, 0, 0, 1e-4, 0)},
@@ -105,6 +105,23 @@ static void labels_table(void) {
         {&TRADES_U32, &LABEL_LOOP_U32, RULES(ANY, 0, 20, 0, 0)},
         {&PROFIT_F64, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, SHORTS)},
         {&TRADES_F64, &LABEL_LOOP, RULES(100, 0, 0, 1e-4, SHORTS)},
+    };
+    on_every_shape(rows, COUNT(rows));
+}
+
+static void spacing_table(void) {
+    static const row rows[] = {
+        {&LABELS, &LABEL_LOOP, HOLDING(5, 1e-4)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
+        {&LABELS, &LABEL_LOOP, HOLDING(10000, 1e-4)},
+        {&SETTLED_AT, &LABEL_LOOP, HOLDING(5, 1e-4)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, SHORTS)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, COMPOUND)},
+        {&LABELS, &HOLD_LOOP, HOLDING(5, 1e-4)},
+        {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
+        {&LABELS, &HOLD_LOOP, HOLDING(10000, 1e-4)},
+        {&PROFIT_F64, &CASH_HELD_GAP_F64, RULES(ANY, 3, 0, 1e-4, 0)},
+        {&PROFIT_U32, &CASH_HELD_GAP, RULES(ANY, 3, 5, 0, SHORTS)},
     };
     on_every_shape(rows, COUNT(rows));
 }
@@ -153,8 +170,6 @@ static void rules_table(void) {
         {&PROFIT_F64, &CASH_HELD_F64, RULES(ANY, 0, 0, 1e-4, 0)},
         {&PROFIT_F64, &SUM_OF_RISES, MAX_PROFIT_RULES_INIT},
         {&PROFIT_F64, &CASH_HELD_LOGS, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
-        {&PROFIT_U32, &CASH_HELD_GAP, RULES(ANY, 3, 5, 0, SHORTS)},
-        {&PROFIT_F64, &CASH_HELD_GAP_F64, RULES(ANY, 3, 0, 1e-4, 0)},
         {&TRADES_U32, &RUNS_U32, MAX_PROFIT_RULES_INIT},
         {&TRADES_F64, &RUNS_F64, MAX_PROFIT_RULES_INIT},
     };
@@ -209,9 +224,13 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*print)(void);
-    } tables[] = {{"labels", labels_table}, {"regrets-and-stream", regrets_and_stream_table},
-                  {"plain", plain_table},   {"rules", rules_table},
-                  {"limits", limits_table}, {"frontier", frontier_table},
+    } tables[] = {{"labels", labels_table},
+                  {"spacing", spacing_table},
+                  {"regrets-and-stream", regrets_and_stream_table},
+                  {"plain", plain_table},
+                  {"rules", rules_table},
+                  {"limits", limits_table},
+                  {"frontier", frontier_table},
                   {"scaling", scaling_table}};
     printf("max_profit %s on %s. Times are ns per price.\n", max_profit_version(), max_profit_backend());
     for (size_t i = 0; i < COUNT(tables); i++) {

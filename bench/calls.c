@@ -4,6 +4,7 @@
 #include "baselines.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MAX_LIMIT = 10000, MAX_GAP = 3, MAX_HOLD = 10000 };
 
@@ -122,11 +123,17 @@ static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.do
 static double labels_32(const call *c) { return labels_in_pieces(c, c->prices.doubles, 32); }
 static double labels_16(const call *c) { return labels_in_pieces(c, c->prices.doubles, 16); }
 
-static double labels_gap_3(const call *c) {
-    call with_a_gap = *c;
-    with_a_gap.rules.min_hold = 0;
-    with_a_gap.rules.min_gap = 3;
-    return labels(&with_a_gap);
+/* No stream takes a gap or a hold. So the labels that were final halfway are held against those of the first half alone. */
+void check_settled_labels(const call *c) {
+    const series *s = &c->prices;
+    size_t half = s->len / 2;
+    int8_t *early = malloc(half);
+    if (!early) abort();
+    must_succeed(max_profit_settled_at(s->doubles, s->doubles, s->len, &c->rules, s->bars));
+    must_succeed(max_profit_labels(s->doubles, s->doubles, s->len, &c->rules, s->labels));
+    must_succeed(max_profit_labels(s->doubles, s->doubles, half, &c->rules, early));
+    for (size_t bar = 0; s->bars[bar] < half; bar++) must_agree(early[bar], s->labels[bar]);
+    free(early);
 }
 
 static double settled_at(const call *c) {
@@ -202,7 +209,6 @@ const entrant LABELS_32 = {"`labels` of 32 prices a call", labels_32, one_price_
 const entrant LABELS_16 = {"`labels` of 16 prices a call", labels_16, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
-const entrant LABELS_GAP_3 = {"`labels`, gap 3", labels_gap_3, NULL};
 const entrant SETTLED_AT = {"`settled_at`", settled_at, total_wait};
 const entrant SETTLED_BY_STREAM = {"a stream", settled_by_stream, total_wait};
 const entrant FRONTIER = {"`frontier`", frontier, NULL};

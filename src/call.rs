@@ -1,23 +1,30 @@
 //! Checks a call, and asks its method for a profit, trades, labels, a frontier and so on.
 
 use crate::all_in::AllIn;
-use crate::arch::Backend;
+use crate::arch::{Backend, Price};
 use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
+use crate::limited::Problem;
+use crate::limited::quanta::InQuanta;
+use crate::limited::search::{self, Found};
 use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::rules::Rules;
 use crate::slot::Slot;
-use crate::spaced::quanta::InQuanta;
-use crate::spaced::{Problem, search};
+use crate::spaced::{InLevels, Spaced};
 use crate::spacing::Spacing;
 use crate::trade::{Sink, fill_positions};
 
+/// Costs that every method can work with.
+pub trait Solvable: Shortcuts + InLevels + InQuanta {}
+
+impl<C: Shortcuts + InLevels + InQuanta> Solvable for C {}
+
 /// A market under valid rules. Its prices are checked when it is asked something.
 /// Nothing is emitted or written by a call that fails.
-pub struct Call<'a, C: Shortcuts + InQuanta> {
+pub struct Call<'a, C: Solvable> {
     market: Market<'a, C>,
     method: Method,
 }
@@ -31,17 +38,29 @@ impl<'a> Call<'a, TickFee> {
     }
 }
 
-impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
+impl<'a, C: Solvable> Call<'a, C> {
     #[inline(never)]
     pub fn profit(&self) -> Result<C::Profit, Error> {
         let market = &self.market;
         if let Some(profit) = C::shortcut(self.method, market) {
             return Ok(profit);
         }
-        C::check(market)?;
-        if let Method::Spaced { spacing, limit } = self.method {
-            let problem = Problem::new(*market, spacing);
-            return search::profit(&problem, limit.unwrap_or(usize::MAX));
+        let extent = C::check(market)?;
+        match self.method {
+            // On ticks the integer sweep is faster, and a profit has no ties to break.
+            Method::Spaced(spacing) if !C::Price::ROUNDS && !spacing.holds() => {
+                return search::unlimited_profit(&Problem::new(*market, spacing.gap));
+            }
+            Method::Spaced(spacing) => {
+                if let Some(profit) = self.spaced(spacing, extent).profit()? {
+                    return Ok(profit);
+                }
+            }
+            Method::LimitedWithGap { gap, limit } => {
+                let problem = Problem::new(*market, gap);
+                return search::find(&problem, limit)?.profit(&problem, limit);
+            }
+            _ => {}
         }
         let mut ledger = C::Ledger::default();
         let costs = C::stricter(self.method, market)?;
@@ -49,7 +68,7 @@ impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
             market: Market { costs, ..*market },
             ..*self
         };
-        stricter.find(&mut |trades| {
+        stricter.find(extent, &mut |trades| {
             let dealt = trades.iter().map(|&trade| market.dealt(trade));
             market.costs.book_all(&mut ledger, dealt);
         })?;
@@ -58,8 +77,7 @@ impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
 
     /// Emits the trades in time order.
     pub fn trades(&self, emit: Sink) -> Result<(), Error> {
-        self.check_prices()?;
-        self.find(emit)
+        self.find(self.check_prices()?, emit)
     }
 
     /// Writes what is held after each bar.
@@ -67,13 +85,27 @@ impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
         if self.method.is_unlimited_on(&self.market) {
             return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
         }
-        self.check_prices()?;
-        fill_positions(labels, |emit| self.find(emit))
+        let extent = self.check_prices()?;
+        if let Method::Spaced(spacing) = self.method {
+            self.spaced(spacing, extent).plan()?.write_labels(labels);
+            return Ok(());
+        }
+        fill_positions(labels, |emit| self.find(extent, emit))
     }
 
-    /// Refuses what `profit` does.
-    fn check_prices(&self) -> Result<(), Error> {
-        self.check_overflow(C::check(&self.market)?)
+    /// Refuses what `profit` does, and gives the extent of the prices.
+    fn check_prices(&self) -> Result<Extent<f64>, Error> {
+        let extent = C::check(&self.market)?;
+        self.check_overflow(extent)?;
+        Ok(extent)
+    }
+
+    fn spaced(&self, spacing: Spacing, extent: Extent<f64>) -> Spaced<'a, C> {
+        Spaced {
+            market: self.market,
+            extent,
+            spacing,
+        }
     }
 
     /// Refuses a profit that does not fit, as `profit` does.
@@ -85,30 +117,49 @@ impl<'a, C: Shortcuts + InQuanta> Call<'a, C> {
     }
 
     #[inline(never)]
-    fn find(&self, emit: Sink) -> Result<(), Error> {
+    fn find(&self, extent: Extent<f64>, emit: Sink) -> Result<(), Error> {
         let market = &self.market;
         match self.method {
             Method::NoTrade => {}
             Method::Unlimited => trades::all(market, emit),
             Method::OneTrade => emit(swings::largest(market).as_slice()),
             Method::Limited(limit) => swings::trades(market, limit, emit)?,
-            Method::Spaced { spacing, limit } => {
-                search::trades(&Problem::new(*market, spacing), limit, emit)?;
-            }
+            Method::Spaced(spacing) => self.spaced(spacing, extent).plan()?.emit(emit),
+            Method::LimitedWithGap { gap, limit } => self.find_within(gap, limit, extent, emit)?,
         }
         Ok(())
     }
+
+    /// A limit that the plan with no limit keeps to anyway changes none of its trades.
+    fn find_within(
+        &self,
+        gap: usize,
+        limit: usize,
+        extent: Extent<f64>,
+        emit: Sink,
+    ) -> Result<(), Error> {
+        let problem = Problem::new(self.market, gap);
+        let found = search::find(&problem, limit)?;
+        if matches!(found, Found::Unlimited(_)) {
+            let plan = self.spaced(Spacing { gap, hold: 1 }, extent).plan()?;
+            if plan.trade_count() <= limit {
+                plan.emit(emit);
+                return Ok(());
+            }
+        }
+        found.emit(&problem, limit, emit)
+    }
 }
 
-impl<C: Shortcuts + InQuanta + Additive + OfDoubles> Call<'_, C> {
+impl<C: Solvable + Additive + OfDoubles> Call<'_, C> {
     /// The prices have been checked.
     fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
-        debug_assert!(!matches!(self.method, Method::Spaced { .. }));
+        debug_assert!(!matches!(self.method, Method::Spaced(_)));
         swings::below_ceiling(&self.market, count)
     }
 
     fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
-        debug_assert!(!matches!(self.method, Method::Spaced { .. }));
+        debug_assert!(!matches!(self.method, Method::Spaced(_)));
         self.check_prices()?;
         grade::write(&self.market, strategy, regret);
         Ok(())
@@ -205,12 +256,15 @@ impl<'a> OnDoubles<'a> {
     }
 
     pub fn settled_at(&self, bars: &mut [impl Slot<usize>]) -> Result<(), Error> {
-        self.rules.check_fixed_state()?;
+        self.rules.min_gap(0).min_hold(0).check_fixed_state()?;
         self.check_length(bars.len())?;
         with_costs!(self.rules, |costs| {
             let call = self.with(costs)?;
-            call.check_prices()?;
-            settled::write(&call.market, bars);
+            let extent = call.check_prices()?;
+            match call.method {
+                Method::Spaced(spacing) => call.spaced(spacing, extent).settled_at(bars)?,
+                _ => settled::write(&call.market, bars),
+            }
         });
         Ok(())
     }
@@ -235,7 +289,7 @@ impl<'a> OnDoubles<'a> {
     }
 
     #[inline(always)]
-    fn with<C: OfDoubles + Shortcuts + InQuanta>(&self, costs: C) -> Result<Call<'a, C>, Error> {
+    fn with<C: OfDoubles + Solvable>(&self, costs: C) -> Result<Call<'a, C>, Error> {
         let market = Market::new(self.backend, self.bid, self.ask, costs, self.rules)?;
         let method = Method::of(self.rules, market.len());
         Ok(Call { market, method })

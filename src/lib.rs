@@ -28,6 +28,7 @@ mod call;
 mod engine;
 mod error;
 mod ffi;
+mod limited;
 mod market;
 mod method;
 mod rules;

@@ -5,13 +5,14 @@
 //! | `Unlimited` | `shortcut/rises` or `shortcut/exits` | `engine/trades` | `engine/labels` |
 //! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
 //! | `Limited` | | `engine/swings` | |
-//! | `Spaced` | `spaced/search` | `spaced/search` | |
+//! | `Spaced` | `spaced`, or for ticks with no hold `limited` | `spaced` | `spaced` |
+//! | `LimitedWithGap` | `limited` | `limited` | |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
 //! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, `settled_at`
-//! `engine/settled`, and a stream `engine/trades`. Within a file, the length of a series may still
-//! pick a loop. Compounding with shorts has none of these methods: `call::Solver` hands it to
-//! `all_in`.
+//! `engine/settled` or `spaced/settled`, and a stream `engine/trades`. Within a file, the length of
+//! a series may still pick a loop. Compounding with shorts has none of these methods: `call::Solver`
+//! hands it to `all_in`.
 
 use crate::engine::swings;
 use crate::error::Error;
@@ -27,33 +28,44 @@ pub enum Method {
     OneTrade,
     Limited(usize),
     Unlimited,
-    /// The general sweep for a gap or a hold, and its search if there is a limit.
-    Spaced {
-        spacing: Spacing,
-        limit: Option<usize>,
+    /// A gap or a hold, with no limit.
+    Spaced(Spacing),
+    LimitedWithGap {
+        gap: usize,
+        limit: usize,
     },
 }
 
 impl Method {
     /// The cheapest method for the rules, less those that cannot bind on `len` bars.
     pub fn of(rules: &Rules, len: usize) -> Self {
+        let mut spacing = Spacing::of(rules, len);
         // A long trade never gains by entering on the bar where the last one left.
         // So without shorts, a gap of 1 is no gap at all.
         let natural_gap = usize::from(!rules.allow_short);
-        let mut spacing = Spacing::of(rules, len);
         spacing.gap = spacing.gap.max(natural_gap);
         let gap = spacing.gap;
+        let is_spaced = gap > natural_gap || spacing.holds();
         // There are `len - 1` steps between bars, and k trades need `k + (k - 1) * gap` of them.
         let room = (len + gap).saturating_sub(1) / (gap + 1);
-        let limit = Some(rules.max_trades).filter(|&limit| limit < room);
-        match (limit.unwrap_or(room), limit) {
-            (0, _) => Self::NoTrade,
-            _ if spacing.holds() => Self::Spaced { spacing, limit },
+        let limit = rules.max_trades;
+        if limit == 0 || room == 0 {
+            return Self::NoTrade;
+        }
+        // Under a gap, a series with room for one trade still takes the method of a longer one.
+        // Otherwise further bars could change how its ties are broken.
+        let has_limit = limit < room;
+        if is_spaced && !has_limit {
+            Self::Spaced(spacing)
+        } else if limit.min(room) == 1 {
             // A single trade has no gap to keep.
-            (1, _) => Self::OneTrade,
-            _ if gap > natural_gap => Self::Spaced { spacing, limit },
-            (_, Some(limit)) => Self::Limited(limit),
-            (_, None) => Self::Unlimited,
+            Self::OneTrade
+        } else if is_spaced {
+            Self::LimitedWithGap { gap, limit }
+        } else if has_limit {
+            Self::Limited(limit)
+        } else {
+            Self::Unlimited
         }
     }
 

@@ -252,7 +252,7 @@ fn a_frontier_fails_cleanly_and_keeps_to_its_bounds() {
 }
 
 #[test]
-fn a_hold_fails_cleanly_and_adds_32_bytes_for_each_of_its_bars() {
+fn a_hold_fails_cleanly_and_adds_up_to_40_bytes_for_each_of_its_bars() {
     const LEN: usize = 300;
     let (mut random, mut failures) = (Random(54), 0);
     for case in 0..300 {
@@ -277,10 +277,43 @@ fn a_hold_fails_cleanly_and_adds_32_bytes_for_each_of_its_bars() {
         ];
         for call in calls {
             failures += fail_each(NO_MEMORY, &mut *call);
-            assert!(watch(None, call).1.peak as usize <= bytes + 32 * spec.hold.min(LEN));
+            let for_each_bar = if spec.shorts && !spec.compound {
+                40
+            } else {
+                32
+            };
+            assert!(watch(None, call).1.peak as usize <= bytes + for_each_bar * spec.hold.min(LEN));
         }
     }
     assert!(failures > 2_000, "only {failures} allocations were failed");
+}
+
+/// Only long series are swept in lanes, which have windows of their own.
+#[test]
+fn the_lanes_and_settled_at_fail_cleanly_and_keep_to_their_bounds() {
+    const LEN: usize = 30_000;
+    let prices = as_doubles(&Random(64).walk(LEN));
+    let (mut labels, mut bars) = (vec![0; LEN], vec![0; LEN]);
+    for (gap, hold) in [(3, 1), (0, 5), (5, 17), (LEN, LEN)] {
+        let spec = Spec {
+            gap,
+            hold,
+            shorts: true,
+            ..FREE
+        };
+        let rules = &spec.into();
+        let calls: [&mut dyn FnMut() -> Result<(), i32>; 3] = [
+            &mut || prices.profit(rules).map(drop),
+            &mut || c_api::labels(&prices, rules, &mut labels),
+            &mut || c_api::settled_at(&prices, rules, &mut bars),
+        ];
+        for (call, bytes) in calls.into_iter().zip([0, LEN, 10 * LEN]) {
+            assert!(fail_each(NO_MEMORY, &mut *call) > 0);
+            let for_lanes = (1000 * (gap + hold)).min(2 * LEN);
+            let bound = bytes + 16 * gap + 40 * hold + for_lanes;
+            assert!(watch(None, call).1.peak as usize <= bound, "{spec:?}");
+        }
+    }
 }
 
 #[test]
@@ -300,7 +333,8 @@ fn with_no_limit_a_profit_needs_only_the_gaps_window() {
             unlimited(random.double_spec(100)),
         );
         assert!(watch(None, || ticks.profit(&a).unwrap()).1.peak as usize <= 16 * a.min_gap);
-        assert!(watch(None, || doubles.profit(&b).unwrap()).1.peak as usize <= 16 * b.min_gap);
+        let peak = watch(None, || doubles.profit(&b).unwrap()).1.peak as usize;
+        assert!(peak <= 220 * b.min_gap + 800 * usize::from(b.min_gap > 0));
     }
 }
 

@@ -248,13 +248,142 @@ fn a_huge_ask_or_a_tiny_bid_is_no_quote() {
     }
 }
 
-/// The manual's example of what passes the bound, and its cure.
 #[test]
-fn a_wild_price_coarsens_a_hold_unless_it_is_nan() {
-    let profit = |wild| profit_f64(&[10.01, wild, 10.02], &Rules::new().min_hold(2)).unwrap();
-    assert_eq!(
-        format!("{:.8} {}", profit(1e10), profit(1e13)),
-        "0.00999993 0"
-    );
-    assert!((profit(f64::NAN) - 0.01).abs() < 1e-14);
+fn a_wild_price_within_a_hold_changes_nothing() {
+    let rules = Rules::new().min_hold(2);
+    assert_eq!(profit_f64(&[10.0, f64::MAX, 20.0], &rules), Ok(10.0));
+    for wild in [1e10, 1e13, 1e300] {
+        for shorts in [false, true] {
+            let profit = profit_f64(&[10.01, wild, 10.02], &rules.allow_short(shorts));
+            assert_eq!(profit, Ok(10.02 - 10.01));
+        }
+    }
+}
+
+#[test]
+fn a_far_price_changes_no_early_trade_under_a_gap() {
+    let spec = Spec { gap: 2, ..FREE };
+    let bars = |prices: Vec<f64>| -> Vec<_> {
+        let trades = answer(&prices, spec).1.into_iter();
+        trades.map(|trade| (trade.entry, trade.exit)).collect()
+    };
+    for last in [100.0, 600.0, 1e300] {
+        let prices = [&[10.02, 10.06, 10.00, 10.04], &[1.0; 1000][..], &[last]].concat();
+        assert_eq!(bars(prices), [(0, 1), (1003, 1004)]);
+    }
+    let prices = vec![1.10001, 1.10002, 1.1, 1.1, 1.1, 4294967295.0];
+    assert_eq!(bars(prices), [(0, 1), (4, 5)]);
+}
+
+/// Each stage is the same few prices, a thousand times as large as the last.
+#[test]
+fn a_series_that_grows_vastly_keeps_its_early_trades() {
+    let stage = |power: i32| [9.0, 1.0, 1.01, 1.02, 1.0, 1.0, 1.0].map(|p| p * 1e3_f64.powi(power));
+    let prices: Vec<f64> = (0..30).flat_map(stage).collect();
+    for compound in [false, true] {
+        let spec = Spec {
+            gap: 2,
+            hold: 2,
+            compound,
+            ..FREE
+        };
+        assert_eq!(answer(&prices, spec).1.len(), 29 + 1);
+        let early = answer(&prices[..21].to_vec(), spec).1;
+        assert_eq!(answer(&prices, spec).1[..2], early[..2]);
+    }
+}
+
+/// A gap or a hold, with no limit.
+fn spaced_spec(random: &mut Random) -> Spec {
+    let (gap, hold) = random.pick(&[
+        (2, 0),
+        (3, 0),
+        (7, 0),
+        (0, 2),
+        (0, 5),
+        (1, 3),
+        (2, 2),
+        (4, 9),
+    ]);
+    Spec {
+        gap,
+        hold,
+        fee: random.pick(&[0.0, 0.0, 1.0, 2.0, 7.0]),
+        shorts: random.below(2) == 0,
+        ..FREE
+    }
+}
+
+#[test]
+fn under_a_gap_or_a_hold_decimals_trade_as_their_ticks() {
+    let mut random = Random(61);
+    for len in lengths(30_000) {
+        let spec = spaced_spec(&mut random);
+        let ticks = random.ticks(len);
+        // Ties may break another way where neighbours differ in size by more than 100,000 times.
+        let is_wide = ticks.iter().any(|&tick| tick > 1 << 16);
+        let shift = match is_wide {
+            true => random.pick(&[1e5, 123_456_789.0, 990_000_000_000.0, -999e9]),
+            false => random.pick(&[0.0, 0.0, -3.0, -1000.0, 1e4, 990_000_000_000.0, -999e9]),
+        };
+        let per_unit = random.pick(&[10.0, 100.0, 1e5, 1e8, 1e12]);
+        let decimals = as_doubles(&ticks).map(|tick| (tick + shift) / per_unit);
+        let fee = spec.fee / per_unit;
+        assert_eq!(
+            answer(&decimals, Spec { fee, ..spec }).1,
+            trades_u32(&ticks, &spec.rules()).unwrap(),
+            "{spec:?} {decimals:?}"
+        );
+    }
+}
+
+/// A long plan sells at the wild price, so its ticks trade alike with any price that is high enough.
+/// With shorts, a trade also enters there, and the exit after that is a tie.
+#[test]
+fn a_wild_price_changes_only_the_trades_near_it() {
+    let mut random = Random(62);
+    for _ in 0..600 {
+        let spec = spaced_spec(&mut random);
+        let mut ticks = random.walk(2_000);
+        let shift = random.pick(&[0.0, 990_000_000_000.0]);
+        let mut prices = as_doubles(&ticks).map(|tick| (tick + shift) / 100.0).bid;
+        ticks[1_000] = u32::MAX;
+        prices[1_000] = random.pick(&[1e11, 1e18, 1e300]);
+        let fee = spec.fee / 100.0;
+        let mut found = answer(&prices, Spec { fee, ..spec }).1;
+        let mut expected = trades_u32(&ticks, &spec.rules()).unwrap();
+        if spec.shorts {
+            for trades in [&mut found, &mut expected] {
+                trades.retain(|trade| trade.exit < 800 || trade.entry > 1_300);
+            }
+        }
+        assert_eq!(found, expected, "{spec:?} {}", prices[1_000]);
+    }
+}
+
+#[test]
+fn under_a_gap_or_a_hold_the_largest_whole_numbers_trade_as_their_ticks() {
+    let mut random = Random(63);
+    for len in lengths(6_000) {
+        let (ticks, spec) = (random.ticks(len), spaced_spec(&mut random));
+        let top = 2_f64.powi(53) - 1.0 - f64::from(ticks.iter().copied().max().unwrap());
+        let shift = random.pick(&[1e14, 4.6e15, top, 1.0 - 2_f64.powi(53)]);
+        let rules = &spec.rules();
+        assert_eq!(
+            answer(&as_doubles(&ticks).map(|tick| tick + shift), spec),
+            (
+                profit_u32(&ticks, rules).unwrap() as f64,
+                trades_u32(&ticks, rules).unwrap()
+            ),
+            "{spec:?} {shift} {ticks:?}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_that_does_not_bind_changes_no_trade_under_a_gap() {
+    let prices = [&[1.10001, 1.10002, 1.1, 1.1, 1.1, 1e300][..], &[1.0; 20]].concat();
+    let spec = Spec { gap: 2, ..FREE };
+    let limited = answer(&prices, Spec { limit: 3, ..spec }).1;
+    assert_eq!((limited.len(), limited), (2, answer(&prices, spec).1));
 }

@@ -17,8 +17,12 @@ def refusal(market: Market, status: int, case: int, function: str = "") -> c.Max
     elif status == c.OVERFLOW:
         return c.refusal(status, market.place_of(case))
     else:
-        caller = "settled=True" if function == "stream_init" else "this call"
-        rule, cause = of_rules(status, market.rules_of(case), caller)
+        rules = c.CRules.from_buffer_copy(market.rules_of(case))
+        caller = "this call"
+        if function == "settled_at":
+            caller = "settled_at, or settled=True,"
+            rules.min_gap = rules.min_hold = 0  # It takes those, so they are not at fault.
+        rule, cause = of_rules(status, rules, caller)
         return c.refusal(status, market.place_of(case, rule), cause)
     return c.refusal(status, market.layout.first(faults, market.table))
 

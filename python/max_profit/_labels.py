@@ -8,31 +8,51 @@ from ._market import Market
 
 
 def of_bars(market: Market, settled: bool) -> Array:
-    layout, held = market.layout, _solve.positions(market).astype(np.float64)
-    starts, ends = layout.bounds[:-1], layout.bounds[1:]
-    if has_gaps := np.isnan(market.bid).any():
-        starts, ends = layout.span(market.priced())
+    """The positions as floats, and NaN where a bar has no label."""
+    layout = market.layout
     if settled:
-        ends = np.minimum(ends, layout.bounds[:-1] + _solve.settled_bars(market))
-    if settled or has_gaps:
-        held[~layout.between(starts, ends)] = np.nan
+        # This comes first, so that it is the call that refuses a rule.
+        is_final = _solve.settled_at(market) < _for_each_bar(market, layout.sizes)
+    held = _solve.positions(market).astype(np.float64)
+    if settled:
+        held[~is_final] = np.nan
+    if market.may_miss_bars():
+        held[~_is_inside(market, market.priced())] = np.nan
     return layout.in_rows(held)
 
 
 def settled_at(market: Market) -> Array:
     """Rows of the table, and their number for a label that is not known."""
-    layout, bars = market.layout, _solve.settled_at(market)
-    if not (layout.is_long or np.isnan(market.bid.min(initial=0))):
+    layout = market.layout
+    bars = _solve.settled_at(market)
+    may_miss_bars = market.may_miss_bars()
+    if not (layout.is_long or may_miss_bars):
         return bars  # Each asset's bars are the table's rows.
-    sizes = np.diff(layout.bounds).astype(np.intp)
-    is_known = bars < np.repeat(sizes, sizes)
-    places = (bars + np.repeat(layout.bounds[:-1], sizes))[is_known]
-    if not (priced := market.priced()).all():
+
+    is_known = bars < _for_each_bar(market, layout.sizes)
+    places = bars + _for_each_bar(market, layout.bounds[:-1])
+    if may_miss_bars:
+        priced = market.priced()
+        is_known &= _is_inside(market, priced)
         # A table that ends on a bar with no price has no label there, so wait for the next price.
-        with_prices = np.append(np.flatnonzero(priced), 0)
-        places = with_prices[np.searchsorted(with_prices[:-1], places)]
-        is_inside = layout.between(*layout.span(priced))
-        places, is_known = places[is_inside[is_known]], is_known & is_inside
+        places = np.maximum(places, _next_marked(priced))
     rows = np.full(len(bars), market.table.bars, np.intp)
-    rows[is_known] = layout.rows_of(places)
+    rows[is_known] = layout.rows_of(places[is_known])
     return layout.in_rows(rows)
+
+
+def _for_each_bar(market: Market, values: Array) -> Array:
+    """A line in which each bar has its asset's value."""
+    return np.repeat(values, market.layout.sizes)
+
+
+def _is_inside(market: Market, priced: Array) -> Array:
+    """A line that is true from each asset's first price to its last."""
+    starts, ends = market.layout.span(priced)
+    return market.layout.between(starts, ends)
+
+
+def _next_marked(marks: Array) -> Array:
+    """For each place in a line, the first mark from there on."""
+    places = np.where(marks, np.arange(len(marks)), len(marks))
+    return np.minimum.accumulate(places[::-1])[::-1]

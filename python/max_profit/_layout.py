@@ -32,6 +32,11 @@ class Layout:
         return list(range(len(self)) if self.table.names is None else self.table.names)
 
     @property
+    def sizes(self) -> Array:
+        """The number of bars of each asset."""
+        return np.diff(self.bounds).astype(np.intp)
+
+    @property
     def order(self) -> Array:
         """The assets, as a result lists them."""
         return np.arange(len(self))

@@ -63,6 +63,10 @@ class Market:
             return self.layout.place(case % len(self.layout))
         return self._payers.place(case % len(self.rules)) if rule in self._fees else ""
 
+    def may_miss_bars(self) -> bool:
+        """Whether any bid is missing. It is quicker to tell than `priced`."""
+        return bool(np.isnan(self.bid.min(initial=0)))
+
     def priced(self) -> Array:
         """A line that is true where a bar has a price on either side."""
         priced: Array = ~(np.isnan(self.bid) & np.isnan(self.ask))

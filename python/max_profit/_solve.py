@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 from ctypes import byref, c_double, c_size_t
-from itertools import cycle, repeat
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,17 +115,6 @@ def settled_at(market: Market) -> Array:
     bars = np.empty(len(market.bid), np.intp)
     _call(market, "settled_at", *_inputs(market), c.pointers(bars, market.layout.bounds[:-1]))
     return bars
-
-
-def settled_bars(market: Market) -> Array:
-    """For each asset, the bars whose positions no later price can change."""
-    states, progress = (c.CStream * len(market.layout))(), (c.CProgress * len(market.layout))()
-    streams, no_trades = list(map(byref, states)), map(repeat, (None, c_size_t(0), None))
-    *bars, rules = _inputs(market)
-    _call(market, "stream_init", streams, rules)
-    _call(market, "stream_push", streams, *bars, *no_trades)
-    _call(market, "stream_progress", streams, map(byref, progress))
-    return np.array([own.settled for own in progress], np.int64)
 
 
 def _inputs(market: Market, span: Span | None = None) -> list[Iterable[object]]:

@@ -131,6 +131,18 @@ pub trait Vector: Copy {
 pub trait Floats: Vector<Item = f64, Sum = Self> {
     fn mul(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
+    fn at_least(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self::splat(-0.0).sub(self)
+    }
+
+    /// `if_set` in the lanes where this mask is set, and `if_clear` in the others.
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_set.and(self).or(if_clear.and_not(self))
+    }
 }
 
 /// An instruction set.

@@ -106,5 +106,6 @@ impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(vmulq_f64(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self::from_bits(vcgtq_f64(self.0, other.0)) }
+        fn at_least(self, other: Self) -> Self { Self::from_bits(vcgeq_f64(self.0, other.0)) }
     }
 }

@@ -119,5 +119,6 @@ impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm_mul_pd(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self(_mm_cmpgt_pd(self.0, other.0)) }
+        fn at_least(self, other: Self) -> Self { Self(_mm_cmpge_pd(self.0, other.0)) }
     }
 }

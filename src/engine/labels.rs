@@ -95,7 +95,7 @@ fn unpack<T: Slot<i8>>(blocks: Chunks<Held>, positions: &mut [T]) {
 
 /// Writes up to a word of bars, eight at a time. The last eight may overlap those before.
 #[inline(always)]
-fn write_word<T: Slot<i8>>(longs: u64, shorts: Option<u64>, positions: &mut [T]) {
+pub fn write_word<T: Slot<i8>>(longs: u64, shorts: Option<u64>, positions: &mut [T]) {
     let eight = |bar: usize| {
         let spread = |bits: u64| SPREAD[usize::from((bits >> bar) as u8)];
         let held = spread(longs) | shorts.map_or(0, |bits| spread(bits) * 0xff);

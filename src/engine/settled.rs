@@ -61,6 +61,19 @@ pub fn write<C: OfDoubles>(market: &Market<C>, known: &mut [impl Slot<usize>]) {
     known[waiting..].fill(Slot::of(market.len()));
 }
 
+/// The first bar on which the long side, and the short one, can enter at a price that some exit
+/// could beat. It is the number of bars if there is none.
+pub fn first_entries<C: OfDoubles>(market: &Market<C>) -> [usize; 2] {
+    let [long, short] = Side::both();
+    let first = |side| at_first_entry(side, market).last;
+    let first_short = if market.shorts {
+        first(short)
+    } else {
+        market.len()
+    };
+    [first(long), first_short]
+}
+
 /// A new side whose `last` is its first entry that some price could beat, or the number of bars.
 fn at_first_entry<C: OfDoubles>(side: Side<f64>, market: &Market<C>) -> Side<f64> {
     let cost = |bar: usize| match side.is_short() {

@@ -16,8 +16,10 @@ const LARGE: f64 = 1e150;
 #[derive(Clone, Copy)]
 pub struct Compounding {
     pub markup: f64,
-    worse_markup: f64,
+    pub worse_markup: f64,
     pub markdown: f64,
+    /// Under a gap or a hold, the logarithms are of the prices over 2 to this power.
+    pub base_exponent: i32,
 }
 
 impl Compounding {
@@ -29,6 +31,7 @@ impl Compounding {
             markup,
             worse_markup: markup * (1.0 + margin),
             markdown: 1.0 / markup,
+            base_exponent: 0,
         }
     }
 }

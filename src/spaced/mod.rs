@@ -1,76 +1,118 @@
-//! Plans with a gap between trades, or a least time to hold each.
+//! Plans with a gap between trades, or a least time to hold each, and any number of trades.
 //!
-//! A gap ties each entry to an exit some bars before, and a hold each exit to an entry. So one
-//! number no longer describes the past, and `engine` does not apply. `sweep` finds the best `plan`
-//! with any number of trades. If there is no hold, `search` and `splice` bring it within a limit.
-//! They work on whole `quanta`, so their ties are exact and the search ends.
+//! The textbook loop keeps the best profit when flat, and the best value when holding. An entry
+//! builds on the flat profit of `gap` bars before, and an exit on the value of `hold` bars before.
+//! Those totals grow, and one huge gain would round away every later one. So the sweep keeps only
+//! differences. `gain[t]` is what bar `t` adds to the best profit, and `cost[t]` is the best profit
+//! less the best value of a plan that still holds:
 //!
-//! They also take a gap of 0, so the tests hold the engine against them, with a range of
-//! prices that they find themselves.
+//! ```text
+//! for each bar t:
+//!     gain[t] = max(0, sell[t] - cost[t - hold] - (gain[t - hold + 1] + ... + gain[t - 1]))
+//!     offer   = buy[t] + (gain[t - gap + 1] + ... + gain[t - 1])
+//!     cost[t] = min(cost[t - 1], offer) + gain[t]
+//! ```
+//!
+//! A bar is *marked* as an exit where the sale wins, and as an entry where the offer does. Shorts
+//! keep a second cost, on prices whose sign is turned. No mark depends on a later bar, and a wild
+//! price is forgotten once it has left the two sums.
+//!
+//! `levels` gives the buy and the sell prices, and `sweep` is one bar of that loop. It takes its
+//! sums from `window`, and leaves near ties to `ties`. `lanes` runs it over a series. `plan` walks
+//! back over the marks, and `settled` finds when each label became final.
 
+mod lanes;
+mod levels;
 mod plan;
-pub mod quanta;
-pub mod search;
-mod splice;
-pub mod sweep;
+mod settled;
+mod sweep;
+mod ties;
+mod window;
 
-use crate::arch::{Isa, Kernel, prefetch_soon};
-use crate::market::{Extent, Market};
+pub use levels::InLevels;
+pub use plan::Plan;
+
+use crate::engine::settled::first_entries;
+use crate::error::{Error, filled};
+use crate::market::{Extent, Market, OfDoubles};
+use crate::slot::Slot;
 use crate::spacing::Spacing;
-use quanta::{InQuanta, Quanta};
-use std::ops::Range;
+use lanes::Series;
+use plan::{Marks, WORD};
+use std::cell::Cell;
 
-/// A market and the rules that it is traded under, bar the trade limit.
-pub struct Problem<'a, C: InQuanta> {
-    market: Market<'a, C>,
-    quanta: C::Quanta,
-    spacing: Spacing,
+/// A market whose prices have been checked, the extent that the check gave, and its gap and hold.
+#[derive(Clone, Copy)]
+pub struct Spaced<'a, C: InLevels> {
+    pub market: Market<'a, C>,
+    pub extent: Extent<f64>,
+    pub spacing: Spacing,
 }
 
-impl<'a, C: InQuanta> Problem<'a, C> {
-    /// The prices have been checked.
-    pub fn new(market: Market<'a, C>, spacing: Spacing) -> Self {
-        Self::within(market, spacing, || quanta::useful(&market))
+impl<C: InLevels> Spaced<'_, C> {
+    /// The best profit, from the gains alone.
+    ///
+    /// It is `None` if a sum ends on the largest double. That may be exact, or may be where a host
+    /// that rounds downwards has stopped, and only booking the trades can tell.
+    pub fn profit(mut self) -> Result<Option<C::Profit>, Error> {
+        self.market.costs = self.market.costs.fitted_to(self.extent);
+        let mut ledger = C::Ledger::default();
+        let mut is_at_the_top = false;
+        self.sweep(&mut [], &mut |gains| {
+            is_at_the_top |= gains == f64::MAX;
+            C::book_gains(&mut ledger, gains);
+        })?;
+        let profit = C::profit(ledger)?;
+        Ok((!is_at_the_top).then_some(profit))
     }
 
-    /// As `new`, with no help from the engine: `range` holds the prices that trades can gain on.
-    pub fn within(
-        market: Market<'a, C>,
-        spacing: Spacing,
-        range: impl FnOnce() -> Extent<f64>,
-    ) -> Self {
-        Self {
-            market,
-            quanta: market.costs.quanta(range),
-            spacing,
-        }
+    /// The best plan, whose profit must fit its type.
+    pub fn plan(&self) -> Result<Plan, Error> {
+        Plan::new(&self.marks()?, self.spacing, self.market.len())
     }
 
-    /// Writes the buy and the sell price of each of some bars.
+    fn marks(&self) -> Result<Vec<Marks>, Error> {
+        let mut marks = filled(Marks::default(), self.market.len().div_ceil(WORD))?;
+        self.sweep(&mut marks, &mut |_| {})?;
+        Ok(marks)
+    }
+
     #[inline(never)]
-    fn convert(&self, bars: Range<usize>, buys: &mut [i64], sells: &mut [i64]) {
-        // The CPU does not foresee chunks that run backwards.
-        for bar in (bars.start.saturating_sub(buys.len())..bars.start).step_by(8) {
-            prefetch_soon(self.market.bid, bar);
-            prefetch_soon(self.market.ask, bar);
+    fn sweep(&self, marks: &mut [Marks], book: &mut dyn FnMut(f64)) -> Result<(), Error> {
+        let market = &self.market;
+        let floor = market.costs.floor(self.extent).map(Cell::new);
+        let series = Series {
+            len: market.len(),
+            spacing: self.spacing,
+            tolerance: market.costs.tolerance(),
+            backend: market.backend,
+            has_floor: floor.is_some(),
+            read: &|first, levels| {
+                levels::read(market, first, levels);
+                if let Some(floor) = &floor {
+                    levels::read_floors(market, first, floor, levels);
+                }
+            },
+        };
+        match market.shorts {
+            false => lanes::run::<1>(&series, marks, book),
+            true => lanes::run::<2>(&series, marks, book),
         }
-        let kernel = Convert(self.market.slice(bars), self.quanta, buys, sells);
-        self.market.backend.run(kernel);
     }
 }
 
-/// A plain loop, which the compiler puts in the back end's vectors.
-struct Convert<'a, C: InQuanta>(Market<'a, C>, C::Quanta, &'a mut [i64], &'a mut [i64]);
-
-impl<C: InQuanta> Kernel for Convert<'_, C> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let Self(market, quanta, buys, sells) = self;
-        let quotes = market.bid.iter().zip(market.ask);
-        for ((buy, sell), (&bid, &ask)) in buys.iter_mut().zip(sells).zip(quotes) {
-            (*buy, *sell) = quanta.buy_and_sell(bid, ask);
-        }
+impl<C: InLevels + OfDoubles> Spaced<'_, C> {
+    /// Writes the bar on which each label became final. The profit must fit its type.
+    pub fn settled_at(&self, known: &mut [impl Slot<usize>]) -> Result<(), Error> {
+        let marks = self.marks()?;
+        let mut labels = filled(0_i8, self.market.len())?;
+        Plan::new(&marks, self.spacing, labels.len())?.write_labels(&mut labels);
+        settled::write(
+            &marks,
+            &labels,
+            self.spacing,
+            first_entries(&self.market),
+            known,
+        )
     }
 }

@@ -1,196 +1,196 @@
-//! The best plan with any number of trades, in one pass.
+//! One bar of the loop at the top of `spaced`, on a vector of any width.
 //!
-//! Going from the last bar to the first, keep the best that can still be earned
-//! when flat, long and short. An entry at this bar's price turns being flat into a
-//! position `hold` bars on, and an exit turns a position into being flat `gap` bars on.
-//! The pass runs backwards so that its recorded moves replay in time order.
-//!
-//! Every trade pays an extra `penalty`, and one grain more, of which a quantum has `2^SPARE_BITS`.
-//! A further trade adds whole quanta, and no more than the one before. So that grain turns down
-//! just the trades that add nothing, and ties go to the fewest trades. Under a hold a further trade
-//! may add more, and a plan is passed over if its extra trades pay more grains than they add. So on
-//! ticks it takes over 2^28 extra trades to miss a tick.
+//! Beside its amount, each plan counts its trades, since ties go to the fewest. Side 0 is long. Any
+//! side 1 is short: it enters at minus the sell price, and leaves at minus the buy price.
 
-use super::Problem;
-use super::plan::{ENTER_LONG, ENTER_SHORT, EXIT_LONG, EXIT_SHORT, Plan};
-use super::quanta::{InQuanta, MAX_GAIN, Quanta};
-use crate::arch::Price;
+use super::ties::{Tolerance, wins};
+use super::window::Window;
+use crate::arch::Floats;
 use crate::error::{Error, filled};
-use crate::spacing::Delay;
-use std::hint::select_unpredictable;
+use crate::spacing::Spacing;
 
-/// The bars whose doubles are converted to quanta at a time.
-const CHUNK: usize = 256;
-
-/// The grains of a position that could never be closed.
-const NEVER: i64 = -1 << 62;
-
-/// What a plan earns, in quanta and with no penalty taken off.
+/// The best plan that holds one side.
 #[derive(Clone, Copy)]
-pub struct Outcome {
-    pub profit: i128,
-    pub trades: usize,
+struct Holding<V> {
+    cost: V,
+    /// The open trade counts too.
+    trades: V,
 }
 
-/// The outcome of the best plan. `penalty` is at most `MAX_GAIN`.
-pub fn outcome<C: InQuanta>(problem: &Problem<C>, penalty: i64) -> Result<Outcome, Error> {
-    let grains_in_a_quantum = 1 << C::SPARE_BITS;
-    let (grains, trades) = if !C::Price::ROUNDS && problem.market.len() < grains_in_a_quantum {
-        // Each trade has taken one grain off the whole quanta, which saves counting them.
-        let (grains, ()) = sweep::<C, (), false>(problem, penalty, &mut [])?;
-        (
-            grains,
-            (grains as usize).wrapping_neg() % grains_in_a_quantum,
-        )
-    } else {
-        sweep::<C, usize, false>(problem, penalty, &mut [])?
-    };
-    let count = trades as i128;
-    let profit = ((grains + count) >> C::SPARE_BITS) + count * i128::from(penalty);
-    Ok(Outcome { profit, trades })
-}
-
-/// The trades of the best plan, in time order.
-#[inline(never)]
-pub fn plan<C: InQuanta>(problem: &Problem<C>, penalty: i64) -> Result<Plan, Error> {
-    let mut moves = filled(0, problem.market.len())?;
-    sweep::<C, (), true>(problem, penalty, &mut moves)?;
-    Ok(Plan::new(moves, problem.spacing))
-}
-
-/// Gives the grains that the best plan earns, and its trades. It writes `moves` if it `RECORDS`.
-fn sweep<C: InQuanta, T: Count, const RECORDS: bool>(
-    problem: &Problem<C>,
-    penalty: i64,
-    moves: &mut [u8],
-) -> Result<(i128, T), Error> {
-    match (C::SHORTS && problem.market.shorts, problem.spacing.holds()) {
-        (true, true) => pass::<C, T, RECORDS, true, true>(problem, penalty, moves),
-        (true, false) => pass::<C, T, RECORDS, true, false>(problem, penalty, moves),
-        (false, true) => pass::<C, T, RECORDS, false, true>(problem, penalty, moves),
-        (false, false) => pass::<C, T, RECORDS, false, false>(problem, penalty, moves),
+impl<V: Floats> Holding<V> {
+    #[inline(always)]
+    fn never() -> Self {
+        Self {
+            cost: V::splat(f64::INFINITY),
+            trades: V::splat(0.0),
+        }
     }
 }
 
-#[inline(never)]
-fn pass<C: InQuanta, T: Count, const RECORDS: bool, const SHORTS: bool, const HOLDS: bool>(
-    problem: &Problem<C>,
-    penalty: i64,
-    moves: &mut [u8],
-) -> Result<(i128, T), Error> {
-    debug_assert!((0..=MAX_GAIN).contains(&penalty));
-    let Problem { market, quanta, .. } = problem;
-    let in_grains = |quanta: i64| quanta << C::SPARE_BITS;
-    // No trade can pay more than this, and a larger toll would not fit.
-    let toll = in_grains((quanta.fee() + penalty).min(C::MAX_GAIN)) + 1;
-    let mut flat = Value::<T>::default();
-    let [mut long, mut short] = [flat.plus(NEVER); 2];
-    let mut gap = Delay::new(problem.spacing.gap, flat)?;
-    let mut hold = Delay::new(problem.spacing.hold - 1, [long, short])?;
-    let [mut buys, mut sells] = [[0; CHUNK]; 2];
-    // How often `flat` has wrapped. It never falls otherwise.
-    let mut laps = 0_u64;
+/// The prices at which each side can make one move on a bar, and their tolerances.
+#[derive(Clone, Copy)]
+struct Offers<V> {
+    prices: [V; 2],
+    tolerances: [V; 2],
+}
 
-    for start in (0..market.len()).step_by(CHUNK).rev() {
-        let bars = start..market.len().min(start + CHUNK);
-        let prices = &market.bid[bars.clone()];
-        let moves = if RECORDS {
-            &mut moves[bars.clone()]
-        } else {
-            &mut []
+/// A mask for each side, of the lanes in which a bar is marked. If both sides are marked as exits,
+/// the short is the better.
+pub struct Moves<V, const SIDES: usize> {
+    pub entries: [V; SIDES],
+    pub exits: [V; SIDES],
+}
+
+/// The slots of a sweep's windows. A sweep only borrows them, so that the rest of it can stay in
+/// registers.
+pub struct Memory<V, const SIDES: usize> {
+    hold: Vec<(V, [Holding<V>; SIDES])>,
+    gap: Vec<(V, V)>,
+    has_gap: bool,
+}
+
+impl<V: Floats, const SIDES: usize> Memory<V, SIDES> {
+    #[inline(always)]
+    pub fn new(spacing: Spacing) -> Result<Self, Error> {
+        debug_assert!(spacing.gap > 0 || SIDES == 2);
+        let zero = V::splat(0.0);
+        Ok(Self {
+            hold: filled((zero, [Holding::never(); SIDES]), spacing.hold - 1)?,
+            gap: filled((zero, zero), spacing.gap.saturating_sub(1))?,
+            has_gap: spacing.gap > 0,
+        })
+    }
+
+    /// A sweep that starts on bar `first`, as if all the bars before were missing. It is called once.
+    #[inline(always)]
+    pub fn start(&mut self, first: usize) -> Sweep<'_, V, SIDES> {
+        Sweep {
+            gain: V::splat(0.0),
+            trades: V::splat(0.0),
+            holdings: [Holding::never(); SIDES],
+            hold: Window::new(&mut self.hold, first),
+            gap: Window::new(&mut self.gap, first),
+            has_gap: self.has_gap,
+        }
+    }
+}
+
+pub struct Sweep<'a, V, const SIDES: usize> {
+    /// What the last bar added to the best profit, and the trades that earn that profit.
+    pub gain: V,
+    trades: V,
+    holdings: [Holding<V>; SIDES],
+    /// The plans that have not held long enough to exit.
+    hold: Window<'a, V, [Holding<V>; SIDES]>,
+    /// The trades of the flat plans that have not rested long enough to enter.
+    gap: Window<'a, V, V>,
+    has_gap: bool,
+}
+
+impl<V: Floats, const SIDES: usize> Sweep<'_, V, SIDES> {
+    #[inline(always)]
+    pub fn take_bar(&mut self, buy: V, sell: V, tolerance: Tolerance) -> Moves<V, SIDES> {
+        let (of_buy, of_sell) = (tolerance.of(buy), tolerance.of(sell));
+        let to_enter = Offers {
+            prices: [buy, sell.negated()],
+            tolerances: [of_buy, of_sell],
         };
-        if C::Price::ROUNDS {
-            problem.convert(bars, &mut buys, &mut sells);
-        }
-        for at in (0..prices.len().min(CHUNK)).rev() {
-            let (buy, sell) = match C::Price::ROUNDS {
-                true => (buys[at], sells[at]),
-                false => quanta.buy_and_sell(prices[at], prices[at]),
-            };
-            let (buy, sell) = (in_grains(buy), in_grains(sell));
-            let [bought, sold] = if HOLDS {
-                hold.pass([long, short])
-            } else {
-                [long, short]
-            };
-            // On a tie a trade enters as late as it can, and exits as early.
-            let (mut entering, mut entry) = (bought.plus(-buy), ENTER_LONG);
-            if SHORTS {
-                entry |= entering.take_if_better(sold.plus(sell), ENTER_SHORT);
-            }
-            let waiting = flat;
-            let mut best = flat.take_if_better(entering, entry);
-            laps += u64::from(!RECORDS && flat.grains < waiting.grains);
-            let after = gap.pass(flat).after_paying(toll);
-            best |= long.take_unless_worse(after.plus(sell), EXIT_LONG);
-            if SHORTS {
-                best |= short.take_unless_worse(after.plus(-buy), EXIT_SHORT);
-            }
-            if RECORDS {
-                moves[at] = best;
-            }
+        let to_exit = Offers {
+            prices: [sell, buy.negated()],
+            tolerances: [of_sell, of_buy],
+        };
+        let held_enough = self.hold.pass(self.gain, self.holdings);
+        if SIDES == 1 || self.has_gap {
+            let rested = self.gap.pass(self.gain, self.trades);
+            let entries = self.enter(to_enter, rested);
+            let exits = self.exit(to_exit, held_enough);
+            Moves { entries, exits }
+        } else {
+            // With no gap, a reversal enters after this bar's own exit.
+            let exits = self.exit(to_exit, held_enough);
+            let entries = self.enter(to_enter, (V::splat(0.0), self.trades));
+            Moves { entries, exits }
         }
     }
-    Ok((
-        i128::from(laps) << 64 | i128::from(flat.grains),
-        flat.trades,
-    ))
-}
 
-/// A number of trades, or nothing where none is needed.
-trait Count: Copy + Default {
-    fn and_one(self) -> Self;
-}
-
-impl Count for () {
-    fn and_one(self) {}
-}
-
-impl Count for usize {
-    fn and_one(self) -> Self {
-        self + 1
-    }
-}
-
-/// The best that can still be earned. Its grains wrap, but all values in use are within a few
-/// trades of each other. So the sign of a difference still tells which is the larger.
-#[derive(Clone, Copy, Default)]
-struct Value<T> {
-    grains: u64,
-    trades: T,
-}
-
-impl<T: Count> Value<T> {
+    /// Tries to enter after a flat plan, which has so many trades and has missed `gains_since`.
     #[inline(always)]
-    fn plus(self, grains: i64) -> Self {
-        let grains = self.grains.wrapping_add_signed(grains);
-        Self { grains, ..self }
+    fn enter(&mut self, offers: Offers<V>, (gains_since, trades): (V, V)) -> [V; SIDES] {
+        let trades = trades.add(V::splat(1.0));
+        let mut entries = [V::splat(0.0); SIDES];
+        for (side, holding) in self.holdings.iter_mut().enumerate() {
+            let offer = offers.prices[side].add(gains_since);
+            let has_no_more_trades = holding.trades.at_least(trades);
+            let is_entry = wins(
+                holding.cost.sub(offer),
+                offers.tolerances[side],
+                has_no_more_trades,
+            );
+            holding.cost = is_entry.select(offer, holding.cost);
+            holding.trades = is_entry.select(trades, holding.trades);
+            entries[side] = is_entry;
+        }
+        entries
     }
 
-    /// With one more trade.
+    /// Tries to exit from each side's plan, which has missed `gains_since`.
     #[inline(always)]
-    fn after_paying(self, toll: i64) -> Self {
-        let (grains, trades) = (self.plus(-toll).grains, self.trades.and_one());
-        Self { grains, trades }
+    fn exit(
+        &mut self,
+        offers: Offers<V>,
+        (gains_since, plans): (V, [Holding<V>; SIDES]),
+    ) -> [V; SIDES] {
+        let mut exits = [V::splat(0.0); SIDES];
+        self.gain = V::splat(0.0);
+        for (side, plan) in plans.iter().enumerate() {
+            let gain = offers.prices[side].sub(plan.cost).sub(gains_since);
+            let has_fewer_trades = self.trades.greater(plan.trades);
+            let is_exit = wins(
+                gain.sub(self.gain),
+                offers.tolerances[side],
+                has_fewer_trades,
+            );
+            self.gain = is_exit.select(gain, self.gain);
+            self.trades = is_exit.select(plan.trades, self.trades);
+            exits[side] = is_exit;
+        }
+        for holding in &mut self.holdings {
+            holding.cost = holding.cost.add(self.gain);
+        }
+        exits
     }
 
+    /// Passes all that it remembers through `change`. The trades are first counted from those of the
+    /// best plan, so that two sweeps which will decide alike from here on have the same values.
     #[inline(always)]
-    fn is_below(self, other: Self) -> bool {
-        (self.grains.wrapping_sub(other.grains) as i64) < 0
+    pub fn revise(&mut self, mut change: impl FnMut(V) -> V) {
+        let best_trades = self.trades;
+        self.trades = V::splat(0.0);
+        self.gain = change(self.gain);
+        self.hold.recent = change(self.hold.recent);
+        self.gap.recent = change(self.gap.recent);
+        for (gain, trades) in self.gap.slots.iter_mut() {
+            *gain = change(*gain);
+            *trades = change(trades.sub(best_trades));
+        }
+        for (gain, _) in self.hold.slots.iter_mut() {
+            *gain = change(*gain);
+        }
+        let mut revised = |holdings: [Holding<V>; SIDES]| {
+            holdings.map(|holding| Holding {
+                cost: change(holding.cost),
+                trades: change(holding.trades.sub(best_trades)),
+            })
+        };
+        self.holdings = revised(self.holdings);
+        for (_, holdings) in self.hold.slots.iter_mut() {
+            *holdings = revised(*holdings);
+        }
     }
 
-    /// These two return `action` if they take `other`, and otherwise 0.
-    #[inline(always)]
-    fn take_if_better(&mut self, other: Self, action: u8) -> u8 {
-        let takes = self.is_below(other);
-        *self = select_unpredictable(takes, other, *self);
-        u8::from(takes) * action
-    }
-
-    #[inline(always)]
-    fn take_unless_worse(&mut self, other: Self, action: u8) -> u8 {
-        let takes = !other.is_below(*self);
-        *self = select_unpredictable(takes, other, *self);
-        u8::from(takes) * action
+    /// The number of values that `revise` passes.
+    pub fn value_count(&self) -> usize {
+        let held = self.hold.slots.len();
+        3 + 2 * self.gap.slots.len() + held + 2 * SIDES * (held + 1)
     }
 }

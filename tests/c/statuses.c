@@ -202,7 +202,7 @@ static void regrets_and_streams(void) {
     bounded[0].max_trades = 0, bounded[1].max_trades = SIZE_MAX - 1, bounded[2].min_gap = 1, bounded[3].min_hold = 2;
     for (size_t i = 0; i < 4; i++) {
         REFUSED(max_profit_frontier(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets, 6), MAX_PROFIT_UNSUPPORTED_RULES);
-        REFUSED(max_profit_settled_at(DOUBLES, DOUBLES, 6, &bounded[i], out.bars), MAX_PROFIT_UNSUPPORTED_RULES);
+        if (i < 2) REFUSED(max_profit_settled_at(DOUBLES, DOUBLES, 6, &bounded[i], out.bars), MAX_PROFIT_UNSUPPORTED_RULES);
         REFUSED(max_profit_regrets(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
         REFUSED(max_profit_stream_init(&out.stream, &bounded[i]), MAX_PROFIT_UNSUPPORTED_RULES);
     }

@@ -7,11 +7,10 @@ use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
 use crate::engine::lanes::{BLOCK, GROUP};
 use crate::engine::pushes::FEW;
+use crate::limited::quanta::InQuanta;
+use crate::limited::{Problem, search};
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
 use crate::shortcut::rises::DOUBLE_BLOCK;
-use crate::spaced::quanta::InQuanta;
-use crate::spaced::{Problem, search};
-use crate::spacing::Spacing;
 use crate::{Error, Trade};
 
 /// Lengths on both sides of the block sizes.
@@ -41,13 +40,11 @@ fn general<C: InQuanta>(
         .map(|&p| p.into())
         .fold(f64::NEG_INFINITY, f64::max);
     let (low, high) = if low < high { (low, high) } else { (1.0, 1.0) };
-    let problem = Problem::within(market, Spacing::of(&spec.rules(), bid.len()), || Extent {
-        low,
-        high,
-    });
+    let problem = Problem::within(market, spec.gap, || Extent { low, high });
     let mut trades = Vec::new();
-    search::trades(&problem, Some(spec.limit), &mut |more| trades.extend(more))?;
-    Ok((search::profit(&problem, spec.limit)?, trades))
+    let found = || search::find(&problem, spec.limit);
+    found()?.emit(&problem, spec.limit, &mut |more| trades.extend(more))?;
+    Ok((found()?.profit(&problem, spec.limit)?, trades))
 }
 
 fn general_doubles(prices: &impl Bars, spec: Spec) -> Result<(f64, Vec<Trade>), Error> {

@@ -5,7 +5,7 @@ use super::support::oracle::{Bars, FREE, SMALL, Spec, as_doubles};
 use super::support::random::Random;
 use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
-use crate::{Error, Stream, Trade, frontier, grade, profit_f64, profit_u32, regrets, settled_at};
+use crate::{Error, Stream, Trade, frontier, grade, profit_f64, profit_u32, regrets};
 
 const PRICES: [u32; 6] = [7, 1, 5, 3, 6, 4];
 
@@ -128,7 +128,6 @@ fn only_a_hold_above_1_is_refused_by_a_limit_and_by_the_other_calls() {
             grade(bid, ask, rules, &[0.0; 6], &mut [0.0; 6]),
             regrets(bid, ask, rules, &mut [[[0.0; 3]; 3]; 6]),
             frontier(bid, ask, rules, &mut [0.0; 3]),
-            settled_at(bid, ask, rules, &mut [0; 6]),
             Stream::new(rules).map(drop),
         ] {
             assert_eq!(answer.err(), refusal(Error::UnsupportedRules));

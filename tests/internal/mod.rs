@@ -12,6 +12,7 @@ mod properties;
 mod regrets;
 mod search;
 mod settled;
+mod spaced;
 mod stream;
 #[path = "../support/mod.rs"]
 mod support;

@@ -4,15 +4,14 @@ use super::on_doubles;
 use super::support::oracle::{FREE, Spec};
 use super::support::random::Random;
 use crate::arch::Backend;
+use crate::limited::search::{GUESSES, search};
+use crate::limited::{Problem, sweep};
 use crate::market::{Fees, Market};
-use crate::spaced::search::{GUESSES, search};
-use crate::spaced::{Problem, sweep};
-use crate::spacing::Spacing;
 
 fn passes(prices: &[f64], spec: Spec) -> u32 {
     let rules = &spec.rules();
     let market = Market::new(Backend::best(), prices, prices, Fees::new(rules), rules).unwrap();
-    let problem = Problem::new(market, Spacing::of(rules, prices.len()));
+    let problem = Problem::new(market, spec.gap);
     let mut passes = 0;
     let counted = &mut |penalty| {
         passes += 1;

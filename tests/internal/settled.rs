@@ -8,7 +8,7 @@ use crate::call::OnDoubles;
 use crate::engine::lanes::BLOCK;
 use crate::{Error, labels, settled_at};
 
-fn on(backend: Backend, prices: &impl Bars, spec: Spec) -> Vec<usize> {
+pub fn on(backend: Backend, prices: &impl Bars, spec: Spec) -> Vec<usize> {
     let mut bars = vec![usize::MAX; prices.bid().len()];
     let rules = &spec.rules();
     OnDoubles::new(backend, prices.bid(), prices.ask(), rules)
@@ -149,11 +149,10 @@ fn no_future_changes_a_settled_label_and_one_bar_sooner_some_future_does() {
 }
 
 #[test]
-fn it_refuses_what_a_stream_does() {
+fn it_refuses_a_limit_and_compounding_with_shorts() {
     let free = FREE.rules();
     for (prices, rules, error) in [
         ([1.0, 2.0], free.max_trades(1), Error::UnsupportedRules),
-        ([1.0, 2.0], free.min_gap(1), Error::UnsupportedRules),
         (
             [1.0, 2.0],
             free.compound(true).allow_short(true),

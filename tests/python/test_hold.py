@@ -6,7 +6,7 @@ import numpy as np
 import oracle
 import pytest
 
-from max_profit import MaxProfitError, Stream, frontier, labels, positions, profit, regret, trades
+from max_profit import MaxProfitError, Stream, frontier, positions, profit, regret, trades
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -36,7 +36,6 @@ def test_what_takes_no_hold_says_so():
         lambda: Stream(min_hold=2),
         lambda: regret([1, 2], [0, 0], min_hold=2),
         lambda: frontier([1, 2], min_hold=2),
-        lambda: labels([1, 2], settled=True, min_hold=2),
     ]:
         with pytest.raises(MaxProfitError, match="no minimum hold: leave out min_hold"):
             call()

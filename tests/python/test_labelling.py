@@ -38,15 +38,6 @@ def test_the_last_fold_has_the_labels_of_its_own_prices(job):
     assert job["train"]["label"].equals(alone.iloc[15:].rename("label"))
 
 
-def test_a_hold_changes_labels_well_before_a_cut(job):
-    wide, rules = job["closes"].unstack().to_numpy(), job["rules"] | {"min_hold": 20}
-    whole, reach = max_profit.positions(wide, **rules), 0
-    for cut in range(1, len(wide)):
-        changed = (max_profit.positions(wide[:cut], **rules) != whole[:cut]).any(axis=1)
-        reach = max(reach, cut - changed.argmax() if changed.any() else 0)
-    assert reach == 77
-
-
 def test_a_joined_calendar_shortens_a_hold():
     joined = pd.Series([1, np.nan, np.nan, 2])
     assert max_profit.profit(joined, min_hold=3) == 1

@@ -24,6 +24,13 @@ def test_row_numbers_end_in_the_number_of_rows():
     assert settled_at([None, None]).tolist() == [2, 2]
 
 
+def test_a_gap_or_a_hold():
+    prices = [*PRICES, 2, 8, 9, 1, 1, 1]
+    assert settled_at(prices, min_hold=2).tolist() == [2, 3, 3, 4, 6, 8, 8, 8, 10, 11, 12, 12]
+    assert settled_at(prices, min_gap=2).tolist() == [1, 3, 6, 6, 6, 6, 8, 10, 10, 10, 11, 12]
+    assert_array_equal(labels(PRICES, min_gap=2, settled=True), [0, 1] + [np.nan] * 4)
+
+
 def test_pandas_gets_dates_with_their_time_zone():
     expected = pd.Series(HOURS[[1, 2, 4, 4]], HOURS[:4], name="close").reindex(HOURS)
     prices = pd.Series(PRICES, HOURS, name="close")
@@ -61,7 +68,7 @@ def test_any_index_can_be_compared_with_a_cut(index):
     assert labels(prices, fee=2)[known < index[4]].tolist() == [0, 1]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_one_call_serves_every_cut_of_a_long_table(seed):
     random = np.random.default_rng(seed)
     days = pd.date_range("2026-01-05", periods=25)
@@ -74,6 +81,8 @@ def test_one_call_serves_every_cut_of_a_long_table(seed):
     bid, ask = bid[is_kept], ask[is_kept]
     day, keys = (bid.index.get_level_values(at) for at in (0, 1))
     rules = {"fee": seed % 3, "allow_short": seed % 4 == 0}
+    if seed >= 12:
+        rules |= {"min_gap": seed % 5, "min_hold": seed // 4 - 2}
 
     terms = {"ask": ask, "by": "symbol", **rules}
     every, known = labels(bid, **terms), settled_at(bid, **terms)
@@ -92,8 +101,7 @@ def test_one_call_serves_every_cut_of_a_long_table(seed):
 
 def test_what_it_refuses():
     for rules, cause in [
-        ({"min_hold": 2}, "no minimum hold"),
-        ({"min_gap": 2}, "no gap"),
+        ({"max_trades": 1, "min_gap": 2}, "no trade limit: leave out max_trades$"),
         ({"compound": True, "allow_short": True}, "no shorts when compounding"),
     ]:
         with pytest.raises(MaxProfitError, match=cause):

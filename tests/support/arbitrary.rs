@@ -192,10 +192,13 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
         let table = &mut vec![[[0.0; 3]; 3]; len];
         assert_eq!(c_api::regrets(prices, &spec.into(), table), Err(status));
         assert_eq!(CStream::new(&spec.into()), Err(status));
-        assert_eq!(
-            c_api::settled_at(prices, &spec.into(), &mut vec![0; len]),
-            Err(status)
-        );
+        let mut bars = vec![0; len];
+        let settled = c_api::settled_at(prices, &spec.into(), &mut bars);
+        if spec.is_all_in() || spec.limit < usize::MAX {
+            assert_eq!(settled, Err(status));
+        } else {
+            assert!(settled.is_ok() == answer.is_some() && bars.is_sorted());
+        }
     }
     let unbounded = call(prices, spec.unbounded().into(), capacity);
     check_grades(prices, spec.unbounded(), unbounded.as_ref(), capacity);

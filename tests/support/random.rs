@@ -54,6 +54,16 @@ impl Random {
         (0..len).map(next).collect()
     }
 
+    /// A walk in steps of up to 20 ticks.
+    pub fn walk(&mut self, len: usize) -> Vec<u32> {
+        let mut price = 100_000;
+        let next = |_| {
+            price = price + self.below(41) as u32 - 20;
+            price
+        };
+        (0..len).map(next).collect()
+    }
+
     /// Ticks as decimals, sometimes negative, with missing bars.
     pub fn doubles(&mut self, len: usize, positive: bool) -> Vec<f64> {
         let shift = if positive {

@@ -55,7 +55,6 @@ pub fn join(
 
 /// The best trade within `bars`, if any gains: at each exit, it entered at the best price before.
 pub fn best_within<C: InQuanta>(problem: &Problem<C>, bars: Range<usize>) -> Option<Trade> {
-    debug_assert!(!problem.spacing.holds());
     let (mut best_gain, mut best) = (problem.quanta.fee(), None);
     // The best cash that opening each side has brought so far, and on which bar.
     let (mut long, mut short) = ((-2 * MAX_GAIN, 0), (-2 * MAX_GAIN, 0));

@@ -1,9 +1,9 @@
 //! Buy and sell prices as whole numbers of some quantum.
 //!
 //! For doubles, the quantum is a tiny share of the prices that trades can gain on. Those lie
-//! between the lowest ask and the highest bid that the best plan with no gap or hold deals at.
+//! between the lowest ask and the highest bid that the best plan with no gap deals at.
 //! Any other price is moved to that range, with a missing ask at its top and a missing bid
-//! at its bottom. No trade gains by that, and a wild price cannot coarsen the quantum.
+//! at its bottom. No trade gains by that, and only a wild price that is dealt at coarsens the quantum.
 
 use crate::arch::Price;
 use crate::engine::trades;

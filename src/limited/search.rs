@@ -22,36 +22,10 @@ use crate::trade::Sink;
 /// Guesses made before plain halving takes over, which ends within 59 more.
 pub const GUESSES: u32 = 24;
 
-/// The best profit with at most `limit` trades. `limit` is not 0.
-pub fn profit<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<C::Profit, Error> {
-    problem.quanta.profit(match find(problem, limit)? {
-        Found::Within(best) => best.outcome.profit,
-        Found::Tie { few, .. } => {
-            let more = (limit - few.outcome.trades) as i128;
-            few.outcome.profit + more * i128::from(few.penalty)
-        }
-    })
-}
-
-/// Emits the trades that earn [`profit`].
-pub fn trades<C: InQuanta>(
-    problem: &Problem<C>,
-    limit: Option<usize>,
-    emit: Sink,
-) -> Result<(), Error> {
-    let plan = |penalty| sweep::plan(problem, penalty);
-    let Some(limit) = limit else {
-        return plan(problem.quanta.margin()).map(|plan| plan.emit(emit));
-    };
-    match find(problem, limit)? {
-        Found::Within(best) => plan(best.penalty)?.emit(emit),
-        Found::Tie { few, many } => {
-            let more = limit - few.outcome.trades;
-            let best = &|bars| splice::best_within(problem, bars);
-            splice::join(best, plan(few.penalty)?, plan(many.penalty)?, more, emit);
-        }
-    }
-    Ok(())
+/// The best profit with any number of trades.
+pub fn unlimited_profit<C: InQuanta>(problem: &Problem<C>) -> Result<C::Profit, Error> {
+    let outcome = sweep::outcome(problem, problem.quanta.margin())?;
+    problem.quanta.profit(outcome.profit)
 }
 
 #[derive(Clone, Copy)]
@@ -61,18 +35,52 @@ pub struct Probe {
 }
 
 pub enum Found {
-    Within(Probe),
+    /// The limit does not bind.
+    Unlimited(Probe),
+    /// This penalty gives just as many trades as the limit allows.
+    Exact(Probe),
     /// Each trade that `many` has over `few` adds `few.penalty`.
-    Tie {
-        few: Probe,
-        many: Probe,
-    },
+    Tie { few: Probe, many: Probe },
 }
 
-fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
+impl Found {
+    pub fn profit<C: InQuanta>(
+        self,
+        problem: &Problem<C>,
+        limit: usize,
+    ) -> Result<C::Profit, Error> {
+        problem.quanta.profit(match self {
+            Self::Unlimited(best) | Self::Exact(best) => best.outcome.profit,
+            Self::Tie { few, .. } => {
+                let more = (limit - few.outcome.trades) as i128;
+                few.outcome.profit + more * i128::from(few.penalty)
+            }
+        })
+    }
+
+    /// Emits the trades that earn that profit.
+    pub fn emit<C: InQuanta>(
+        self,
+        problem: &Problem<C>,
+        limit: usize,
+        emit: Sink,
+    ) -> Result<(), Error> {
+        let plan = |probe: Probe| sweep::plan(problem, probe.penalty);
+        match self {
+            Self::Unlimited(best) | Self::Exact(best) => plan(best)?.emit(emit),
+            Self::Tie { few, many } => {
+                let more = limit - few.outcome.trades;
+                let best = &|bars| splice::best_within(problem, bars);
+                splice::join(best, plan(few)?, plan(many)?, more, emit);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Searches for the best plan with at most `limit` trades. `limit` is not 0.
+pub fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
     let Problem { market, quanta, .. } = problem;
-    // Under a hold a further trade may add more than the one before, so no limit may bind.
-    debug_assert!(!problem.spacing.holds() || limit >= market.len());
     let mut hints = [0; 3];
     if limit < market.len() {
         // The first swing that is left out, and then one some way to either side.
@@ -124,8 +132,9 @@ pub fn search(
         };
         match next.outcome.trades {
             trades if trades > limit => many = next,
-            trades if trades < limit && penalty > least => few = next,
-            _ => return Ok(Found::Within(next)),
+            _ if penalty == least => return Ok(Found::Unlimited(next)),
+            trades if trades < limit => few = next,
+            _ => return Ok(Found::Exact(next)),
         }
     }
     Ok(Found::Tie { few, many })
