@@ -1,5 +1,5 @@
 # make            build the libraries in target/dist
-# make run        run the C example; PRICES="7 1 5" picks the prices, PRICES= reads standard input
+# make run        run the C example; PRICES="7 1 5" picks the prices
 # make bench      run the benchmark
 # make install    and make uninstall, with PREFIX, LIBDIR and DESTDIR
 # make wheels     build the Python wheels of five platforms, and the source archive, in target/wheels

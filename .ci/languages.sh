@@ -1,11 +1,20 @@
 #!/usr/bin/env bash
-# Runs the Node and Go examples against an install of the working tree. install.sh runs the C++ one.
+# Runs the C++ layer, and the Node and Go examples, against an install of the working tree.
 set -euo pipefail
 prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 make install PREFIX="$prefix"
 export LD_LIBRARY_PATH=$prefix/lib PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 unset MAX_PROFIT_LIBRARY
+
+for compiler in g++ clang++; do
+    for source in tests/cpp/layer.cpp examples/cpp/main.cpp; do
+        "$compiler" -std=c++20 -Wall -Wextra -pedantic -Wconversion -Wshadow -Werror -I"$prefix/include" "$source" \
+            -L"$prefix/lib" -lmax_profit -o "$prefix/program"
+        "$prefix/program" >"$prefix/printed"
+    done
+    diff examples/cpp/expected.txt "$prefix/printed"
+done
 
 (cd examples/node && npm test)
 

@@ -19,7 +19,7 @@ need_packages() {
 }
 
 install_tools() {
-    need_packages build-essential cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross \
+    need_packages build-essential clang cmake gcc-aarch64-linux-gnu git golang-go libc6-dev-arm64-cross \
         pkg-config qemu-user shellcheck valgrind
     command -v npm >/dev/null || need_packages npm
     cargo clippy --version >/dev/null 2>&1 || rustup component add clippy

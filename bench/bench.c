@@ -12,8 +12,8 @@
 #define ANY MAX_PROFIT_UNLIMITED
 #define SHORTS MAX_PROFIT_ALLOW_SHORT
 #define COMPOUND MAX_PROFIT_COMPOUND
-#define RULES(limit, gap, fee, rate, flags) {sizeof(max_profit_rules), limit, gap, fee, rate, flags, 0}
-#define HOLDING(hold, rate) {sizeof(max_profit_rules), ANY, 0, 0, rate, 0, hold}
+#define RULES(limit, gap, fee, rate, flags) {sizeof(max_profit_rules), limit, gap, fee, rate, flags, 0, 0}
+#define HOLDING(hold, rate) {sizeof(max_profit_rules), ANY, 0, 0, rate, 0, hold, 0}
 
 /* An O(nk) table takes the same time for each price, so it is timed on this many cells. */
 enum { MILLION = 1000000, TABLE_CELLS = 100 * MILLION };

@@ -31,7 +31,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 4
+#define MAX_PROFIT_VERSION_MINOR 5
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -57,7 +57,7 @@
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
-#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0 }
+#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0, 0x4d505231 }
 
 // What a call returns: 32 bits wide, and 0 for success. The numbers never change,
 // but later versions may add more. max_profit_status_message() describes any of them.
@@ -119,31 +119,39 @@ typedef int32_t max_profit_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT and set what
-// you need; a zeroed struct is refused. The rules combine, with these exceptions:
-//  - Compounding takes no fee. With shorts it takes no trade limit, regret table, settled_at
-//    or stream.
+// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT or from
+// max_profit_rules_init(), and then set what you need. Any call also takes NULL for those
+// defaults, which are long trades with no limits and no costs.
+//
+// The rules combine, with these exceptions:
+//  - Compounding takes no fee. Use fee_rate.
 //  - A min_hold takes no trade limit.
-//  - The u32 calls take only a whole-number fee, and no fee_rate or compounding.
-//  - Only profits, trades and labels take a trade limit, a min_gap or a min_hold.
+//  - Compounding with shorts takes no trade limit. It is also refused by the table of regrets, by
+//    max_profit_settled_at() and by streams.
+//  - The u32 calls take only a whole-number fee, no fee_rate and no compounding.
+//  - Only profits, trades and labels take a trade limit.
+//  - Only those calls and max_profit_settled_at() take a min_gap or a min_hold.
 typedef struct max_profit_rules {
-  // sizeof(max_profit_rules), so that versions can add fields. Earlier sizes stay valid.
+  // sizeof(max_profit_rules). It lets later versions add fields, while earlier sizes stay valid.
   size_t struct_size;
-  // The most round trips. 0 allows none, MAX_PROFIT_UNLIMITED any number.
+  // The most round trips that a plan may make. 0 allows none. MAX_PROFIT_UNLIMITED allows any
+  // number, and so does every value from PTRDIFF_MAX up.
   size_t max_trades;
-  // The fewest bars from an exit to the next entry, missing bars included.
-  // 0 allows a reversal on one bar, 1 is the next bar, 2 is a one-day cooldown.
+  // The fewest bars from an exit to the next entry. Missing bars count too.
+  // 0 allows a reversal on one bar, 1 is the next bar, and 2 is a one-day cooldown.
   size_t min_gap;
-  // The cost of a round trip, in price units. Finite, and 0 or more.
+  // The cost of a round trip, in price units. It must be finite, and 0 or more.
   double fee;
-  // The cost of each buy and each sell, as a share of |price|. From 0 to below 1.
+  // The cost of each buy and each sale, as a share of |price|. It must be from 0 to below 1.
   double fee_rate;
   // 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_COMPOUND, or both joined by |.
   uint64_t flags;
-  // The fewest bars from a trade's entry to its exit, missing bars included. 0 and 1 are no
-  // rule, and len or more allows no trade. Time stays O(len). It adds up to 32 bytes of working
-  // memory for each bar of the hold, counted up to len, to the figures of each call.
+  // The fewest bars from a trade's entry to its exit. Missing bars count too. 0 and 1 are no
+  // rule, and len or more allows no trade.
   size_t min_hold;
+  // The macro and the function set this mark, and you leave it alone. In a struct without it, a
+  // max_trades of 0 is taken for a field that was forgotten, and is refused.
+  uint64_t set_up;
 } max_profit_rules;
 
 // One round trip, at the prices of two bars. Bars count from 0.
@@ -377,6 +385,11 @@ const char *max_profit_version(void);
 // The code path in use on this CPU, as static text: "avx512", "avx2", "sse2",
 // "neon" or "portable". Later versions may add more.
 const char *max_profit_backend(void);
+
+// Writes the defaults of MAX_PROFIT_RULES_INIT, for languages that cannot use a macro. Pass the
+// size of your struct in bytes. If rules is NULL, or if no version of the struct has that size,
+// the call is refused and writes nothing.
+max_profit_status max_profit_rules_init(struct max_profit_rules *rules, size_t size);
 
 // Starts a stream with no bars. No call on a stream allocates.
 max_profit_status max_profit_stream_init(struct max_profit_stream *stream,

@@ -57,7 +57,7 @@ if [ "$action" = install ]; then
 
     umask 022
     mkdir -p "$include" "$lib/pkgconfig" "$lib/cmake/max_profit"
-    install -m 644 include/max_profit.h "$include"
+    install -m 644 include/max_profit.h include/max_profit.hpp "$include"
     install -m 644 target/dist/libmax_profit.a "$lib"
     install -m 755 "target/dist/$shared" "$lib"
     ln -sf "$shared" "$lib/$soname"
@@ -67,7 +67,7 @@ if [ "$action" = install ]; then
     fill max_profit-config-version.cmake cmake/max_profit
     case $shared in *.dylib) install_name_tool -id "$libdir/$soname" "$lib/$shared" ;; esac
 else
-    rm -f "$include/max_profit.h" "$lib/libmax_profit.a" "$lib/pkgconfig/max_profit.pc"
+    rm -f "$include/max_profit.h" "$include/max_profit.hpp" "$lib/libmax_profit.a" "$lib/pkgconfig/max_profit.pc"
     rm -f "$lib/$shared" "$lib/$soname" "$lib/$link_name"
     rm -rf "$lib/cmake/max_profit"
 fi

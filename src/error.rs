@@ -45,7 +45,7 @@ impl Error {
                 c"u32 prices take a whole-number fee, no fee_rate and no compounding: use the f64 call"
             }
             Self::ConflictingRules => {
-                c"compounding takes no fixed fee: use fee_rate. With shorts it takes no trade limit, regret table, settled_at or stream: ask for a frontier, a grade or the profit instead. A min_hold takes no trade limit: leave max_trades unlimited"
+                c"two of the rules conflict. If you compound with a fee, drop fee and use fee_rate. If you set both min_hold and max_trades, drop one of them. If you compound with shorts and set max_trades, drop max_trades. If you compound with shorts in regrets, settled_at or a stream, drop the shorts or the compounding"
             }
             Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
             Self::NonPositivePrice => {
@@ -62,7 +62,7 @@ impl Error {
                 c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
             }
             Self::UnequalLengths => c"the bid, the ask, the positions and the output need one item for each bar",
-            Self::UnsupportedRules => c"grades, frontiers, regrets, settled_at and streams take no trade limit, no gap and no hold: leave max_trades unlimited, and min_gap and min_hold 0",
+            Self::UnsupportedRules => c"this call takes no trade limit: leave max_trades unlimited. Grades, frontiers, regrets and streams also take no gap and no hold: leave min_gap and min_hold at 0",
             Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or choose a threshold",
         }
     }

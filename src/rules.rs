@@ -36,8 +36,10 @@ impl Rules {
         }
     }
 
-    /// The most round trips. 0 allows none, and `usize::MAX` any number.
+    /// The most round trips. 0 allows none, and every value from `isize::MAX` up allows any number.
     pub const fn max_trades(self, max_trades: usize) -> Self {
+        let is_unlimited = max_trades >= isize::MAX as usize;
+        let max_trades = if is_unlimited { usize::MAX } else { max_trades };
         Self { max_trades, ..self }
     }
 

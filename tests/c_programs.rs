@@ -6,9 +6,8 @@
 use std::collections::BTreeSet;
 use std::env::{self, consts};
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
@@ -68,27 +67,16 @@ fn compile(source: impl AsRef<Path>) -> PathBuf {
     program
 }
 
-fn run_under(runner: &str, program: &Path, args: &[&str], input: &[u8]) -> Output {
+fn run_under(runner: &str, program: &Path, args: &[&str]) -> Output {
     let mut words = runner.split_whitespace().chain(program.to_str());
     let mut command = Command::new(words.next().unwrap());
     // Cargo's search path would outrank the rpath, and may hold another build.
     command.args(words).args(args).env_remove("LD_LIBRARY_PATH");
-    let piped = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = piped.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    child.wait_with_output().unwrap()
+    command.output().unwrap()
 }
 
-fn run(program: &Path, args: &[&str], input: &[u8]) -> Output {
-    run_under(
-        &env::var("C_RUNNER").unwrap_or_default(),
-        program,
-        args,
-        input,
-    )
+fn run(program: &Path, args: &[&str]) -> Output {
+    run_under(&env::var("C_RUNNER").unwrap_or_default(), program, args)
 }
 
 /// Runs a C test, in which neither it nor the library may print.
@@ -99,51 +87,43 @@ fn passes_silently(output: Output) {
 }
 
 #[test]
-fn profit_example_reads_arguments_and_standard_input() {
+fn profit_example_takes_prices_as_arguments() {
     let profit = compile("examples/c/profit.c");
-    assert_eq!(printed(run(&profit, &["7", "1", "5 3 6", "4"], b"")), "7\n");
-    let long = "1 2\n".repeat(30_000);
-    for (input, expected) in [
-        ("", "0\n"),
-        ("\u{feff}7\r\n1\r\n\r\n 5\t3\r+6\n004", "7\n"),
-        ("0 4294967295 0 4294967295\n", "8589934590\n"),
-        (&long, "30000\n"),
-    ] {
-        assert_eq!(printed(run(&profit, &[], input.as_bytes())), expected);
-    }
+    assert_eq!(
+        printed(run(&profit, &["7", "1", "5", "3", "6", "4"])),
+        "7\n"
+    );
+    let widest = ["0", "4294967295", "0", "4294967295"];
+    assert_eq!(printed(run(&profit, &widest)), "8589934590\n");
 }
 
 #[test]
-fn profit_example_names_a_bad_value_and_its_line() {
+fn profit_example_prints_its_usage_for_anything_else() {
     let profit = compile("examples/c/profit.c");
-    let cases: [(&[&str], &[u8], &str); 10] = [
-        (&[], b"1\r\n\r\n2 -3\r\n", "line 3: \"-3\" is negative"),
-        (&[], b"1\r2.5", "line 2: \"2.5\" is fractional"),
-        (&[], b"4294967296", "line 1: \"4294967296\" is too large"),
-        (
-            &[],
-            b"18446744073709551617",
-            "\"18446744073709551617\" is too large",
-        ),
-        (&[], b"1\nclose", "line 2: \"close\" is not a number"),
-        (&[], b"1,200", "\"1,200\" is not a number"),
-        (&[], b"1 - 2", "\"-\" is not a number"),
-        (&[], b"1\x002", "\"1\\x002\" is not a number"),
-        (&[], b"\xff\xfe1\x00", "UTF-16"),
-        (&["1", "1e3"], b"", "argument 2: \"1e3\" is not a number"),
-    ];
-    for (args, input, expected) in cases {
-        let output = run(&profit, args, input);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(message.contains(expected), "{message}");
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    let refusal = |args: &[&str]| {
+        let output = run(&profit, args);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(refusal(&[]).starts_with("usage: profit PRICE..."));
+    for word in [
+        "-3",
+        "2.5",
+        "4294967296",
+        "18446744073709551617",
+        "1,200",
+        "5 3",
+        "",
+    ] {
+        let message = refusal(&["1", word]);
+        assert!(message.contains(&format!("argument 2, \"{word}\"")) && message.contains("usage:"));
     }
 }
 
 #[test]
 fn trades_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/trades.c"), &[], b"")),
+        printed(run(&compile("examples/c/trades.c"), &[])),
         "long bar 1 at 9.50 -> bar 5 at 11.20\n\
          long bar 6 at 9.80 -> bar 7 at 10.60\n\
          profit 2.00\n\
@@ -154,7 +134,7 @@ fn trades_example() {
 #[test]
 fn quotes_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/quotes.c"), &[], b"")),
+        printed(run(&compile("examples/c/quotes.c"), &[])),
         "long bar 0 at 101.00 -> bar 1 at 103.00\n\
          short bar 1 at 103.00 -> bar 3 at 97.00\n\
          long bar 3 at 97.00 -> bar 4 at 106.00\n\
@@ -166,7 +146,7 @@ fn quotes_example() {
 #[test]
 fn regrets_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/regrets.c"), &[], b"")),
+        printed(run(&compile("examples/c/regrets.c"), &[])),
         "bar 0 at 7: going from 0 to 1 gave up 6\n\
          bar 2 at 5: going from 1 to 1 gave up 1\n\
          bar 4 at 6: going from 1 to 1 gave up 2\n\
@@ -178,7 +158,7 @@ fn regrets_example() {
 fn grade_example() {
     // The best plan makes 1.2 * 1.4 * 1.375, and the strategy 0.9 * 1 * 1.1.
     assert_eq!(
-        printed(run(&compile("examples/c/grade.c"), &[], b"")),
+        printed(run(&compile("examples/c/grade.c"), &[])),
         "bar 1 at 120: holding 1 gave up a multiple of 1.556\n\
          bar 3 at 72: holding -1 gave up a multiple of 1.500\n\
          it multiplied wealth by 0.990, of a ceiling of 2.310\n"
@@ -188,7 +168,7 @@ fn grade_example() {
 #[test]
 fn frontier_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/frontier.c"), &[], b"")),
+        printed(run(&compile("examples/c/frontier.c"), &[])),
         "at most 0: 0\nat most 1: 4\nat most 2: 5\nat most 3: 5\n\
          its 1 trade earned 2, which is 50%\n"
     );
@@ -197,7 +177,7 @@ fn frontier_example() {
 #[test]
 fn settled_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/settled.c"), &[], b"")),
+        printed(run(&compile("examples/c/settled.c"), &[])),
         "bar 0: label 0, final on bar 1\n\
          bar 1: label 1, final on bar 2\n\
          bar 2: label 1, final on bar 4\n\
@@ -210,7 +190,7 @@ fn settled_example() {
 #[test]
 fn stream_example() {
     assert_eq!(
-        printed(run(&compile("examples/c/stream.c"), &[], b"")),
+        printed(run(&compile("examples/c/stream.c"), &[])),
         "7: ceiling 0, 0 of 1 labels settled\n\
          1: ceiling 0, 1 of 2 labels settled\n\
          5: ceiling 3, 2 of 3 labels settled, 1 -> 2 is open\n\
@@ -219,52 +199,79 @@ fn stream_example() {
     );
 }
 
-#[test]
-fn readme_program() {
-    let readme = fs::read_to_string("README.md").unwrap();
-    let (_, rest) = readme.split_once("```c\n").unwrap();
-    let source = Path::new(SCRATCH).join("readme.c");
+/// Runs the first C program on a page of the manual.
+fn first_program_of(page: &str) -> String {
+    let text = fs::read_to_string(page).unwrap();
+    let (_, rest) = text.split_once("```c\n").unwrap();
+    let source = Path::new(SCRATCH).join(page.replace('/', "-") + ".c");
     fs::write(&source, rest.split_once("```").unwrap().0).unwrap();
+    printed(run(&compile(source), &[]))
+}
+
+#[test]
+fn the_readme_opens_on_a_c_program() {
+    let readme = fs::read_to_string("README.md").unwrap();
+    assert_eq!(readme.find("```"), readme.find("```c\n"));
+    assert_eq!(first_program_of("README.md"), "7\n");
+}
+
+#[test]
+fn the_program_of_the_c_page() {
     let bars = [(0, 6), (1, 0), (0, 1), (1, 0), (0, 2), (0, 0)];
     let lines = bars.map(|(label, regret)| format!("label {label}, regret {regret}\n"));
     assert_eq!(
-        printed(run(&compile(source), &[], b"")),
+        first_program_of("docs/c.md"),
         format!("ceiling 5\n{}", lines.concat())
     );
 }
 
+/// Never under a runner, which has a stack of its own.
+#[test]
+fn the_stack_that_a_call_needs() {
+    passes_silently(run_under("", &compile("tests/c/stack.c"), &[]));
+}
+
 #[test]
 fn every_status() {
-    passes_silently(run(&compile("tests/c/statuses.c"), &[], b""));
+    passes_silently(run(&compile("tests/c/statuses.c"), &[]));
 }
 
 /// Never under a runner, which need not honour the modes.
 #[test]
 fn every_rounding_mode() {
-    passes_silently(run_under("", &compile("tests/c/rounding.c"), &[], b""));
+    passes_silently(run_under("", &compile("tests/c/rounding.c"), &[]));
 }
 
 #[test]
 fn many_threads() {
-    passes_silently(run(&compile("tests/c/threads.c"), &[], b""));
+    passes_silently(run(&compile("tests/c/threads.c"), &[]));
 }
 
 #[test]
 fn programs_from_each_version() {
-    for version in fs::read_dir("tests/abi").unwrap() {
-        let frozen = version.unwrap().path().join("program.c");
+    let entries = |folder: PathBuf| {
+        fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
+    let files = entries("tests/abi".into()).flat_map(entries);
+    let programs: Vec<_> = files
+        .filter(|file| file.extension().unwrap() == "c")
+        .collect();
+    assert!(programs.len() >= 5);
+    for frozen in programs {
         // Away from the frozen header, it finds today's.
         let recompiled = Path::new(SCRATCH).join("recompiled.c");
         fs::copy(&frozen, &recompiled).unwrap();
         for source in [frozen, recompiled] {
-            passes_silently(run(&compile(source), &[], b""));
+            passes_silently(run(&compile(source), &[]));
         }
     }
 }
 
 #[test]
 fn nothing_is_read_past_the_rules_of_an_older_header() {
-    passes_silently(run(&compile("tests/c/old_rules.c"), &[], b""));
+    passes_silently(run(&compile("tests/c/old_rules.c"), &[]));
 }
 
 /// Never under a runner, which would take hours over 32 GiB of addresses.
@@ -272,14 +279,14 @@ fn nothing_is_read_past_the_rules_of_an_older_header() {
 #[ignore = "takes a minute"]
 #[cfg(target_pointer_width = "64")]
 fn totals_past_64_bits() {
-    passes_silently(run_under("", &compile("tests/c/huge.c"), &[], b""));
+    passes_silently(run_under("", &compile("tests/c/huge.c"), &[]));
 }
 
 /// Never under a runner, which the cap would starve too.
 #[test]
 #[cfg(target_os = "linux")]
 fn address_space_cap() {
-    passes_silently(run_under("", &compile("tests/c/capped.c"), &[], b""));
+    passes_silently(run_under("", &compile("tests/c/capped.c"), &[]));
 }
 
 #[test]

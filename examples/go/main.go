@@ -5,11 +5,6 @@ package main
 /*
 #cgo pkg-config: max_profit
 #include <max_profit.h>
-
-static max_profit_rules default_rules(void) {
-	max_profit_rules rules = MAX_PROFIT_RULES_INIT;
-	return rules;
-}
 */
 import "C"
 
@@ -17,21 +12,15 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"math"
 )
 
-// Unlimited is the MaxTrades that allows any number of trades.
-const Unlimited = math.MaxInt
-
-// Rules are those of max_profit.h. Start from NoRules: a MaxTrades of 0 allows no trade.
+// Rules are those of max_profit.h. The zero value has no limits and no costs, so here a
+// MaxTrades of 0 allows any number of trades.
 type Rules struct {
 	MaxTrades, MinGap    int
 	Fee, FeeRate         float64
 	AllowShort, Compound bool
 }
-
-// NoRules has no limits and no costs.
-func NoRules() Rules { return Rules{MaxTrades: Unlimited} }
 
 // MaxProfit is the exact profit with no rules.
 func MaxProfit(ticks []uint32) (uint64, error) {
@@ -47,9 +36,12 @@ func Labels(prices []float64, rules Rules) ([]int8, error) {
 	if rules.MaxTrades < 0 || rules.MinGap < 0 {
 		return nil, errors.New("MaxTrades and MinGap must be 0 or more")
 	}
-	c := C.default_rules()
+	var c C.max_profit_rules
+	if err := check(C.max_profit_rules_init(&c, C.sizeof_max_profit_rules)); err != nil {
+		return nil, err
+	}
 	c.min_gap, c.fee, c.fee_rate = C.size_t(rules.MinGap), C.double(rules.Fee), C.double(rules.FeeRate)
-	if rules.MaxTrades != Unlimited {
+	if rules.MaxTrades > 0 {
 		c.max_trades = C.size_t(rules.MaxTrades)
 	}
 	if rules.AllowShort {
@@ -60,10 +52,17 @@ func Labels(prices []float64, rules Rules) ([]int8, error) {
 	}
 	held, quotes := make([]int8, len(prices)), (*C.double)(first(prices))
 	status := C.max_profit_labels(quotes, quotes, C.size_t(len(prices)), &c, (*C.int8_t)(first(held)))
-	if status != C.MAX_PROFIT_OK {
-		return nil, errors.New(C.GoString(C.max_profit_status_message(C.int32_t(status))))
+	if err := check(status); err != nil {
+		return nil, err
 	}
 	return held, nil
+}
+
+func check(status C.max_profit_status) error {
+	if status == C.MAX_PROFIT_OK {
+		return nil
+	}
+	return errors.New(C.GoString(C.max_profit_status_message(C.int32_t(status))))
 }
 
 // first is nil for an empty slice, where &items[0] would panic.
@@ -81,7 +80,7 @@ func main() {
 	}
 	fmt.Println("no rules:", total)
 
-	held, err := Labels([]float64{7, 1, 5, 3, 6, 4}, Rules{MaxTrades: Unlimited, Fee: 2})
+	held, err := Labels([]float64{7, 1, 5, 3, 6, 4}, Rules{Fee: 2})
 	if err != nil {
 		log.Fatal(err)
 	}

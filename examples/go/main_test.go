@@ -38,12 +38,12 @@ func TestLabels(t *testing.T) {
 		rules  Rules
 		want   []int8
 	}{
-		{nil, NoRules(), []int8{}},
-		{[]float64{1.13, math.NaN(), 8.20}, NoRules(), []int8{1, 1, 0}},
+		{nil, Rules{}, []int8{}},
+		{[]float64{1.13, math.NaN(), 8.20}, Rules{}, []int8{1, 1, 0}},
 		{week, Rules{MaxTrades: 1}, []int8{0, 1, 1, 1, 0, 0}},
-		{week, Rules{MaxTrades: Unlimited, AllowShort: true, MinGap: 1}, []int8{-1, 0, -1, 0, -1, 0}},
-		{week, Rules{MaxTrades: Unlimited, FeeRate: 0.3}, []int8{0, 1, 1, 1, 0, 0}},
-		{[]float64{100, 50, 50, 25}, Rules{MaxTrades: Unlimited, AllowShort: true, Compound: true}, []int8{-1, 0, -1, 0}},
+		{week, Rules{AllowShort: true, MinGap: 1}, []int8{-1, 0, -1, 0, -1, 0}},
+		{week, Rules{FeeRate: 0.3}, []int8{0, 1, 1, 1, 0, 0}},
+		{[]float64{100, 50, 50, 25}, Rules{AllowShort: true, Compound: true}, []int8{-1, 0, -1, 0}},
 	} {
 		if got, err := Labels(c.prices, c.rules); !reflect.DeepEqual(got, c.want) || err != nil {
 			t.Errorf("%v: got %v, %v", c, got, err)

@@ -20,7 +20,10 @@ const Rules = koffi.struct("max_profit_rules", {
   fee: "double",
   fee_rate: "double",
   flags: "uint64_t",
+  min_hold: "size_t",
+  set_up: "uint64_t",
 });
+const cRulesInit = library.func("int32_t max_profit_rules_init(_Out_ max_profit_rules *, size_t)");
 const cProfit = library.func(
   "int32_t max_profit_f64(const double *, size_t, const max_profit_rules *, _Out_ double *)",
 );
@@ -63,8 +66,10 @@ function struct(rules) {
   }
   const { maxTrades = Infinity, minGap = 0, fee = 0, feeRate = 0, allowShort, compound, ...unknown } = rules;
   if (Object.keys(unknown).length > 0) throw new TypeError(`unknown rules: ${Object.keys(unknown)}`);
+  const defaults = {};
+  check(cRulesInit(defaults, koffi.sizeof(Rules)));
   return {
-    struct_size: koffi.sizeof(Rules),
+    ...defaults,
     max_trades: size("maxTrades", maxTrades),
     min_gap: size("minGap", minGap),
     fee,

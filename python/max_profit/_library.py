@@ -37,6 +37,7 @@ class CRules(ctypes.Structure):
         ("fee_rate", c_double),
         ("flags", c_uint64),
         ("min_hold", c_size_t),
+        ("set_up", c_uint64),
     )
 
 
@@ -83,6 +84,10 @@ def function(name: str) -> Callable[..., int]:
         return _library()[f"max_profit_{name}"]
     except AttributeError as error:
         raise OSError(f"{error}: that library is too old, so unset MAX_PROFIT_LIBRARY") from None
+
+
+def path() -> str:
+    return os.environ.get("MAX_PROFIT_LIBRARY") or os.path.join(os.path.dirname(__file__), "libmax_profit.so")
 
 
 @functools.cache

@@ -76,6 +76,7 @@ def _read(**rules: Any) -> Terms:
         c.ALLOW_SHORT * flag("allow_short", rules.get("allow_short"))
         + c.COMPOUND * flag("compound", rules.get("compound")),
         size("min_hold", rules.get("min_hold", 0)),
+        0x4D505231,
     )
     return Terms(shared, fees)
 

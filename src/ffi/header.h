@@ -57,4 +57,4 @@
 #define MAX_PROFIT_COMPOUND 2
 
 // No limits and no costs: max_profit_rules rules = MAX_PROFIT_RULES_INIT;
-#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0 }
+#define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0, 0x4d505231 }

@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod args;
+mod rules;
 mod status;
 mod stream;
 mod wrappers;
@@ -13,8 +14,8 @@ use crate::call::{Call, OnDoubles};
 use crate::engine::regrets::Regrets;
 use crate::rules::Rules;
 use crate::trade::{Trade, write_positions};
-use args::CRules;
 use libc::c_char;
+use rules::CRules;
 use status::Status;
 use wrappers::{Buffer, array_call, guarded, profit_call, trades_call};
 
@@ -233,7 +234,7 @@ pub unsafe extern "C" fn max_profit_grade(
         let ([bid, ask], rules, positions, regret) = unsafe {
             (
                 args::quotes([bid, ask], len)?,
-                args::rules(rules)?,
+                rules::read(rules)?,
                 args::input(positions, len)?,
                 args::output(regret, len)?,
             )

@@ -87,7 +87,7 @@ const MESSAGES: &[(Status, &CStr)] = &[
     (Status::NULL_POINTER, c"a pointer is NULL: pass every output, and every array whose length is not 0"),
     (Status::MISALIGNED, c"a pointer is misaligned: copy the data to memory aligned for its type"),
     (Status::BAD_LENGTH, c"no array can be that long: pass a count of elements, and no negative number"),
-    (Status::BAD_STRUCT_SIZE, c"struct_size is wrong: start from MAX_PROFIT_RULES_INIT, with a header no newer than the library"),
+    (Status::BAD_STRUCT_SIZE, c"the rules are not set up: their struct_size is unknown, or their max_trades was left at 0. Start from max_profit_rules_init() or MAX_PROFIT_RULES_INIT, with a header no newer than the library"),
     (Status::UNKNOWN_FLAG, c"flags has an unknown bit: use only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND"),
     (Status::SHORT_BUFFER, c"the trades do not fit: call again with a capacity of at least *count"),
     (Status::INTERNAL_ERROR, c"a bug in max_profit: please report it with the input"),

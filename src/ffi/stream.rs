@@ -1,8 +1,9 @@
 //! The stream, in memory that the caller owns.
 
-use super::args::{self, Answer, CRules};
+use super::args::{self, Answer};
+use super::rules::{self, CRules};
 use super::status::Status;
-use super::wrappers::{Buffer, guarded};
+use super::wrappers::{Buffer, PaddedTrade, guarded};
 use crate::arch::Backend;
 use crate::stream::Stream;
 use crate::trade::Trade;
@@ -65,7 +66,7 @@ pub unsafe extern "C" fn max_profit_stream_init(
             (
                 Answer::new(stream)?,
                 Answer::new(stream.cast())?,
-                args::rules(rules)?,
+                rules::read(rules)?,
             )
         };
         let stream = Stream::new(&rules)?;
@@ -100,7 +101,7 @@ pub unsafe extern "C" fn max_profit_stream_push(
             (
                 &mut *initialised(stream)?.cast_mut(),
                 args::quotes([bid, ask], len)?,
-                args::output(trades, capacity)?,
+                args::output(trades.cast(), capacity)?,
                 if drops {
                     None
                 } else {
@@ -127,15 +128,23 @@ pub unsafe extern "C" fn max_profit_stream_progress(
     progress: *mut CProgress,
 ) -> Status {
     guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (stream, progress) = unsafe { (&*initialised(stream)?, Answer::new(progress)?) };
+        // SAFETY: the caller keeps the header's contract. `progress` is checked before its field is.
+        let (stream, progress, open_slot) = unsafe {
+            (
+                &*initialised(stream)?,
+                Answer::new(progress)?,
+                Answer::<PaddedTrade>::new((&raw mut (*progress).open).cast())?,
+            )
+        };
         let now = stream.progress();
+        let open = now.open.unwrap_or(Trade::NONE);
         progress.set(CProgress {
             profit: now.profit,
             bars: now.bars,
             settled: now.settled,
-            open: now.open.unwrap_or(Trade::NONE),
+            open,
         });
+        open_slot.set(open.into());
         Ok(())
     })
 }

@@ -1,6 +1,7 @@
 //! What the exported functions wrap a call in: a check of its pointers, and a guard against panics.
 
-use super::args::{self, Answer, CRules};
+use super::args::{self, Answer};
+use super::rules::{self, CRules};
 use super::status::Status;
 use crate::arch::{Backend, prefetch};
 use crate::call::OnDoubles;
@@ -21,7 +22,7 @@ pub fn guarded(call: impl FnOnce() -> Result<(), Status>) -> Status {
 /// A call that gives one number.
 ///
 /// # Safety
-/// As for [`args::quotes`], [`args::rules`] and [`Answer::new`].
+/// As for [`args::quotes`], [`rules::read`] and [`Answer::new`].
 pub unsafe fn profit_call<P, T>(
     quotes: [*const P; 2],
     len: usize,
@@ -34,7 +35,7 @@ pub unsafe fn profit_call<P, T>(
         let ([bid, ask], rules, profit) = unsafe {
             (
                 args::quotes(quotes, len)?,
-                args::rules(rules)?,
+                rules::read(rules)?,
                 Answer::new(profit)?,
             )
         };
@@ -46,7 +47,7 @@ pub unsafe fn profit_call<P, T>(
 /// A call on doubles that writes `count` items.
 ///
 /// # Safety
-/// As for [`args::quotes`], [`args::rules`] and [`args::output`].
+/// As for [`args::quotes`], [`rules::read`] and [`args::output`].
 pub unsafe fn array_call<T>(
     quotes: [*const f64; 2],
     len: usize,
@@ -60,7 +61,7 @@ pub unsafe fn array_call<T>(
         let ([bid, ask], rules, slots) = unsafe {
             (
                 args::quotes(quotes, len)?,
-                args::rules(rules)?,
+                rules::read(rules)?,
                 args::output(items, count)?,
             )
         };
@@ -74,7 +75,7 @@ pub unsafe fn array_call<T>(
 /// A call that writes up to `capacity` trades, and counts them all.
 ///
 /// # Safety
-/// As for [`args::quotes`], [`args::rules`], [`args::output`] and [`Answer::new`].
+/// As for [`args::quotes`], [`rules::read`], [`args::output`] and [`Answer::new`].
 pub unsafe fn trades_call<P>(
     quotes: [*const P; 2],
     len: usize,
@@ -89,8 +90,8 @@ pub unsafe fn trades_call<P>(
         let ([bid, ask], rules, slots, count) = unsafe {
             (
                 args::quotes(quotes, len)?,
-                args::rules(rules)?,
-                args::output(trades, capacity)?,
+                rules::read(rules)?,
+                args::output(trades.cast(), capacity)?,
                 Answer::new(count)?,
             )
         };
@@ -100,14 +101,38 @@ pub unsafe fn trades_call<P>(
     })
 }
 
+/// A `Trade` whose padding is a field. Copying a `Trade` would leave junk there, and equal trades
+/// would then differ under `memcmp`.
+#[repr(C)]
+pub struct PaddedTrade {
+    entry: usize,
+    exit: usize,
+    side: i32,
+    padding: [u8; size_of::<usize>() - size_of::<i32>()],
+}
+
+const _: () = assert!(size_of::<PaddedTrade>() == size_of::<Trade>());
+
+impl From<Trade> for PaddedTrade {
+    #[inline(always)]
+    fn from(Trade { entry, exit, side }: Trade) -> Self {
+        Self {
+            entry,
+            exit,
+            side,
+            padding: Default::default(),
+        }
+    }
+}
+
 /// The caller's slots. It counts the trades that do not fit, too.
 pub struct Buffer<'a> {
-    slots: &'a mut [MaybeUninit<Trade>],
+    slots: &'a mut [MaybeUninit<PaddedTrade>],
     count: usize,
 }
 
 impl<'a> Buffer<'a> {
-    pub fn new(slots: &'a mut [MaybeUninit<Trade>]) -> Self {
+    pub fn new(slots: &'a mut [MaybeUninit<PaddedTrade>]) -> Self {
         Self { slots, count: 0 }
     }
 
@@ -122,7 +147,9 @@ impl<'a> Buffer<'a> {
     pub fn extend(&mut self, trades: &[Trade]) {
         let free = self.slots.get_mut(self.count..).unwrap_or_default();
         let fitting = trades.len().min(free.len());
-        free[..fitting].write_copy_of_slice(&trades[..fitting]);
+        for (slot, &trade) in free.iter_mut().zip(trades) {
+            slot.write(trade.into());
+        }
         self.count += trades.len();
         // The slots for the next batch are fetched while it is being found.
         for ahead in (0..fitting).step_by(2) {

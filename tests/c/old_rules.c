@@ -1,6 +1,6 @@
 /* A program built with the 1.2 header, whose rules end where an unreadable page begins. */
 #define _DEFAULT_SOURCE
-#include "../abi/1.2/max_profit.h"
+#include "../abi/rules-1.0/max_profit.h"
 #include "check.h"
 
 #include <sys/mman.h>
@@ -29,5 +29,7 @@ int main(void) {
     CHECK(max_profit_grade(prices, prices, 6, rules, flat, regrets) == MAX_PROFIT_OK && regrets[1] == 3);
     CHECK(max_profit_regrets(prices, prices, 6, rules, regrets) == MAX_PROFIT_OK && regrets[5] == 6);
     CHECK(max_profit_stream_init(&stream, rules) == MAX_PROFIT_OK);
+    rules->max_trades = 0;
+    CHECK(max_profit_f64(prices, 6, rules, &profit) == MAX_PROFIT_OK && profit == 0);
     return 0;
 }

@@ -22,6 +22,7 @@ static struct {
     double regrets[9 * 6];
     max_profit_stream stream;
     max_profit_progress progress;
+    max_profit_rules rules;
 } out;
 
 static void reset(void) { memset(&out, 0x5A, sizeof out); }
@@ -189,6 +190,59 @@ static void short_buffers(void) {
     CHECK(max_profit_trades_f64(DOUBLES, 6, NULL, out.trades, 2, &out.count) == MAX_PROFIT_OK && out.count == 2);
 }
 
+static void rules_built_by_hand(void) {
+    max_profit_rules rules = {.struct_size = sizeof rules, .fee = 1};
+    rules_refused(&rules, MAX_PROFIT_BAD_STRUCT_SIZE);
+    CHECK(strstr(max_profit_status_message(MAX_PROFIT_BAD_STRUCT_SIZE), "max_profit_rules_init"));
+    rules.max_trades = 1;
+    CHECK(max_profit_f64(DOUBLES, 6, &rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 4);
+    rules.max_trades = 0, rules.struct_size = offsetof(max_profit_rules, set_up);
+    CHECK(max_profit_f64(DOUBLES, 6, &rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 0);
+
+    REFUSED(max_profit_rules_init(NULL, sizeof rules), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_rules_init(ASKEW(&out.rules), sizeof rules), MAX_PROFIT_MISALIGNED);
+    REFUSED(max_profit_rules_init(&out.rules, 0), MAX_PROFIT_BAD_STRUCT_SIZE);
+    REFUSED(max_profit_rules_init(&out.rules, sizeof rules + 8), MAX_PROFIT_BAD_STRUCT_SIZE);
+    const size_t sizes[] = {offsetof(max_profit_rules, min_hold), offsetof(max_profit_rules, set_up), sizeof rules};
+    for (size_t i = 0; i < 3; i++) {
+        reset();
+        CHECK(max_profit_rules_init(&out.rules, sizes[i]) == MAX_PROFIT_OK && out.rules.struct_size == sizes[i]);
+        CHECK(untouched((char *)&out.rules + sizes[i], sizeof rules - sizes[i]));
+        CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 7);
+        out.rules.max_trades = 0;
+        CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 0);
+    }
+}
+
+static void the_largest_signed_limit_is_no_limit(void) {
+    max_profit_rules rules = FREE;
+    rules.max_trades = PTRDIFF_MAX;
+    CHECK(max_profit_stream_init(&out.stream, &rules) == MAX_PROFIT_OK);
+    CHECK(max_profit_grade(DOUBLES, DOUBLES, 6, &rules, FLAT, out.regrets) == MAX_PROFIT_OK);
+    CHECK(max_profit_frontier(DOUBLES, DOUBLES, 6, &rules, out.regrets, 3) == MAX_PROFIT_OK);
+    CHECK(max_profit_regrets(DOUBLES, DOUBLES, 6, &rules, out.regrets) == MAX_PROFIT_OK);
+    rules.min_hold = 4;
+    CHECK(max_profit_u32(TICKS, 6, &rules, &out.ticks) == MAX_PROFIT_OK && out.ticks == 3);
+    rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
+    CHECK(max_profit_f64(DOUBLES, 6, &rules, &out.doubles) == MAX_PROFIT_OK);
+}
+
+static void the_padding_of_a_trade_is_zero(void) {
+    max_profit_trade expected;
+    memset(&expected, 0, sizeof expected);
+    expected.entry = 1, expected.exit = 2, expected.side = 1;
+    reset();
+    CHECK(max_profit_trades_u32(TICKS, 6, NULL, out.trades, 6, &out.count) == MAX_PROFIT_OK);
+    CHECK(memcmp(out.trades, &expected, sizeof expected) == 0);
+    reset();
+    CHECK(max_profit_stream_init(&out.stream, NULL) == MAX_PROFIT_OK);
+    CHECK(max_profit_stream_push(&out.stream, DOUBLES, DOUBLES, 3, NULL, 0, NULL) == MAX_PROFIT_OK);
+    CHECK(max_profit_stream_progress(&out.stream, &out.progress) == MAX_PROFIT_OK);
+    CHECK(memcmp(&out.progress.open, &expected, sizeof expected) == 0);
+    CHECK(max_profit_stream_push(&out.stream, DOUBLES + 3, DOUBLES + 3, 1, out.trades, 6, &out.count) == MAX_PROFIT_OK);
+    CHECK(memcmp(out.trades, &expected, sizeof expected) == 0);
+}
+
 static void bad_trades(void) {
     const max_profit_trade second[] = {{1, 3, 1}, {4, 3, 1}, {3, 3, 1}, {3, 6, 1}, {3, SIZE_MAX, 1}, {3, 4, 0}, {3, 4, 257}};
     for (size_t i = 0; i < sizeof second / sizeof *second; i++) {
@@ -199,7 +253,7 @@ static void bad_trades(void) {
 
 static void regrets_and_streams(void) {
     max_profit_rules bounded[] = {FREE, FREE, FREE, FREE};
-    bounded[0].max_trades = 0, bounded[1].max_trades = SIZE_MAX - 1, bounded[2].min_gap = 1, bounded[3].min_hold = 2;
+    bounded[0].max_trades = 0, bounded[1].max_trades = PTRDIFF_MAX - 1, bounded[2].min_gap = 1, bounded[3].min_hold = 2;
     for (size_t i = 0; i < 4; i++) {
         REFUSED(max_profit_frontier(DOUBLES, DOUBLES, 6, &bounded[i], out.regrets, 6), MAX_PROFIT_UNSUPPORTED_RULES);
         if (i < 2) REFUSED(max_profit_settled_at(DOUBLES, DOUBLES, 6, &bounded[i], out.bars), MAX_PROFIT_UNSUPPORTED_RULES);
@@ -268,6 +322,9 @@ int main(void) {
     bad_rules();
     bad_prices();
     short_buffers();
+    rules_built_by_hand();
+    the_largest_signed_limit_is_no_limit();
+    the_padding_of_a_trade_is_zero();
     bad_trades();
     regrets_and_streams();
     grades();

@@ -148,7 +148,7 @@ fn call<P: Calls>(prices: &P, rules: CRules, capacity: usize) -> Option<(P::Prof
 
 fn is_valid(spec: Spec) -> bool {
     let takes_no_limit = spec.is_all_in() || spec.hold > 1;
-    let conflicts = takes_no_limit && spec.limit < usize::MAX || spec.compound && spec.fee != 0.0;
+    let conflicts = takes_no_limit && spec.has_limit() || spec.compound && spec.fee != 0.0;
     spec.fee >= 0.0 && spec.fee.is_finite() && spec.rate >= 0.0 && spec.rate < 1.0 && !conflicts
 }
 
@@ -183,7 +183,7 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
     if !is_valid(spec) {
         return assert_eq!(answer, None);
     }
-    if spec.is_all_in() || spec.limit < usize::MAX || spec.gap > 0 || spec.hold > 1 {
+    if spec.is_all_in() || spec.has_limit() || spec.gap > 0 || spec.hold > 1 {
         let status = if spec.is_all_in() {
             CONFLICTING_RULES
         } else {
@@ -194,7 +194,7 @@ fn check_doubles(prices: &(impl Bars + Calls<Profit = f64>), spec: Spec, capacit
         assert_eq!(CStream::new(&spec.into()), Err(status));
         let mut bars = vec![0; len];
         let settled = c_api::settled_at(prices, &spec.into(), &mut bars);
-        if spec.is_all_in() || spec.limit < usize::MAX {
+        if spec.is_all_in() || spec.has_limit() {
             assert_eq!(settled, Err(status));
         } else {
             assert!(settled.is_ok() == answer.is_some() && bars.is_sorted());

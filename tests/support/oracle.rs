@@ -146,6 +146,10 @@ impl Spec {
         }
     }
 
+    pub fn has_limit(&self) -> bool {
+        self.limit < isize::MAX as usize
+    }
+
     pub fn is_all_in(&self) -> bool {
         self.compound && self.shorts
     }

@@ -1,0 +1,202 @@
+// max_profit for C++20: spans in, vectors out, and exceptions for failures.
+//
+//     const std::vector<double> prices{7, 1, 5, 3, 6, 4};
+//     double best = maxprofit::profit(prices, {.fee = 1});           // 5
+//     auto trades = maxprofit::trades(prices, {.max_trades = 1});    // one trade, with exit 4
+//     auto labels = maxprofit::labels(prices);                       // 0 1 0 1 0 0
+//
+// Each function calls the one in max_profit.h that its comment names. That header says what the
+// results mean, and which rules each call takes.
+
+#ifndef MAX_PROFIT_HPP
+#define MAX_PROFIT_HPP
+
+#include "max_profit.h"
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+namespace maxprofit {
+
+// What a plan may do, and what it pays. The defaults are long trades with no limits and no costs.
+// C++ needs designated initializers in the order in which the fields stand here.
+struct rules {
+    std::size_t max_trades = MAX_PROFIT_UNLIMITED;
+    std::size_t min_gap = 0;
+    std::size_t min_hold = 0;
+    double fee = 0;
+    double fee_rate = 0;
+    bool allow_short = false;
+    bool compound = false;
+};
+
+// It has the fields entry, exit and side.
+using trade = max_profit_trade;
+
+// What a call throws when it is refused. what() says what to change.
+class error : public std::runtime_error {
+public:
+    error(max_profit_status status, const char *message) : std::runtime_error(message), status_(status) {}
+
+    max_profit_status status() const noexcept { return status_; }
+
+private:
+    max_profit_status status_;
+};
+
+namespace detail {
+
+inline void check(max_profit_status status) {
+    if (status != MAX_PROFIT_OK) throw error(status, max_profit_status_message(status));
+}
+
+// C takes one length for all its arrays, so it cannot see that two differ.
+inline void check_lengths(std::size_t one, std::size_t other) {
+    if (one != other) throw error(MAX_PROFIT_BAD_LENGTH, "the bid, the ask and the positions need one item for each bar");
+}
+
+inline max_profit_rules for_c(const rules &given) {
+    max_profit_rules made = MAX_PROFIT_RULES_INIT;
+    made.max_trades = given.max_trades;
+    made.min_gap = given.min_gap;
+    made.min_hold = given.min_hold;
+    made.fee = given.fee;
+    made.fee_rate = given.fee_rate;
+    if (given.allow_short) made.flags |= MAX_PROFIT_ALLOW_SHORT;
+    if (given.compound) made.flags |= MAX_PROFIT_COMPOUND;
+    return made;
+}
+
+// Gives `write` room for the most trades that there can be, and keeps those that it wrote.
+template <class Write>
+std::vector<trade> written_trades(std::size_t bars, std::size_t max_trades, Write write) {
+    std::vector<trade> made(bars < max_trades ? bars : max_trades);
+    std::size_t count = 0;
+    check(write(made.data(), made.size(), &count));
+    made.resize(count);
+    made.shrink_to_fit();
+    return made;
+}
+
+} // namespace detail
+
+// The prices of a call on doubles. Pass a span, a vector or an array for one price a bar, or
+// {bid, ask} for two. Like a span, it only refers to them.
+class quotes {
+public:
+    template <class Prices>
+        requires std::convertible_to<const Prices &, std::span<const double>>
+    quotes(const Prices &prices) : bid_(prices), ask_(prices) {}
+
+    quotes(std::span<const double> bid, std::span<const double> ask) : bid_(bid), ask_(ask) {
+        detail::check_lengths(bid.size(), ask.size());
+    }
+
+    const double *bid() const noexcept { return bid_.data(); }
+    const double *ask() const noexcept { return ask_.data(); }
+    std::size_t size() const noexcept { return bid_.size(); }
+
+private:
+    std::span<const double> bid_, ask_;
+};
+
+// The exact best profit on whole ticks, from max_profit_u32().
+inline std::uint64_t profit(std::span<const std::uint32_t> ticks, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::uint64_t best = 0;
+    detail::check(max_profit_u32(ticks.data(), ticks.size(), &c_rules, &best));
+    return best;
+}
+
+// The best profit on doubles, from max_profit_bid_ask().
+inline double profit(quotes prices, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    double best = 0;
+    detail::check(max_profit_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, &best));
+    return best;
+}
+
+// The trades that earn the profit on ticks, from max_profit_trades_u32().
+inline std::vector<trade> trades(std::span<const std::uint32_t> ticks, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    return detail::written_trades(ticks.size(), given.max_trades, [&](trade *slots, std::size_t capacity, std::size_t *count) {
+        return max_profit_trades_u32(ticks.data(), ticks.size(), &c_rules, slots, capacity, count);
+    });
+}
+
+// The trades that earn the profit on doubles, from max_profit_trades_bid_ask().
+inline std::vector<trade> trades(quotes prices, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    return detail::written_trades(prices.size(), given.max_trades, [&](trade *slots, std::size_t capacity, std::size_t *count) {
+        return max_profit_trades_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, slots, capacity, count);
+    });
+}
+
+// What the best plan holds from each bar to the next, from max_profit_labels().
+inline std::vector<std::int8_t> labels(quotes prices, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::vector<std::int8_t> held(prices.size());
+    detail::check(max_profit_labels(prices.bid(), prices.ask(), prices.size(), &c_rules, held.data()));
+    return held;
+}
+
+// The bar on which each label became final, from max_profit_settled_at().
+inline std::vector<std::size_t> settled_at(quotes prices, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::vector<std::size_t> bars(prices.size());
+    detail::check(max_profit_settled_at(prices.bid(), prices.ask(), prices.size(), &c_rules, bars.data()));
+    return bars;
+}
+
+// The best profit with at most 0, 1, and up to count - 1 trades, from max_profit_frontier().
+inline std::vector<double> frontier(quotes prices, std::size_t count, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::vector<double> profits(count);
+    detail::check(max_profit_frontier(prices.bid(), prices.ask(), prices.size(), &c_rules, profits.data(), count));
+    return profits;
+}
+
+// What a strategy that held these positions gave up on each bar, from max_profit_grade().
+inline std::vector<double> grade(quotes prices, std::span<const double> positions, const rules &given = {}) {
+    detail::check_lengths(prices.size(), positions.size());
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::vector<double> regret(prices.size());
+    detail::check(max_profit_grade(prices.bid(), prices.ask(), prices.size(), &c_rules, positions.data(), regret.data()));
+    return regret;
+}
+
+// A live series, as a max_profit_stream. A copy goes on by itself.
+class stream {
+public:
+    explicit stream(const rules &given = {}) {
+        const max_profit_rules c_rules = detail::for_c(given);
+        detail::check(max_profit_stream_init(&state_, &c_rules));
+    }
+
+    // Takes more bars, and returns the trades that they make final.
+    std::vector<trade> push(quotes prices) {
+        return detail::written_trades(prices.size(), MAX_PROFIT_UNLIMITED, [&](trade *slots, std::size_t capacity, std::size_t *count) {
+            return max_profit_stream_push(&state_, prices.bid(), prices.ask(), prices.size(), slots, capacity, count);
+        });
+    }
+
+    std::vector<trade> push(double price) { return push(std::span<const double>(&price, 1)); }
+
+    // The profit so far, the bars pushed and settled, and any open trade.
+    max_profit_progress progress() const {
+        max_profit_progress now{};
+        detail::check(max_profit_stream_progress(&state_, &now));
+        return now;
+    }
+
+private:
+    max_profit_stream state_{};
+};
+
+} // namespace maxprofit
+
+#endif // MAX_PROFIT_HPP

@@ -1,0 +1,81 @@
+// Every call of max_profit.hpp, on the worked series of the manual.
+#include "../c/check.h"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <max_profit.hpp>
+
+using std::vector;
+
+static const vector<double> PRICES{7, 1, 5, 3, 6, 4};
+static const vector<std::uint32_t> TICKS{7, 1, 5, 3, 6, 4};
+static const vector<double> BID{100, 103, 96, 106}, ASK{101, 104, 97, 107};
+
+template <class Prices>
+concept has_a_profit = requires(Prices prices) { maxprofit::profit(prices); };
+static_assert(has_a_profit<std::array<double, 2>> && has_a_profit<std::span<double>>);
+static_assert(!has_a_profit<vector<std::int64_t>> && !has_a_profit<vector<float>> && !has_a_profit<vector<int>>);
+
+static bool is(const maxprofit::trade &made, std::size_t entry, std::size_t exit, int side) {
+    return made.entry == entry && made.exit == exit && made.side == side;
+}
+
+template <class Call>
+static bool throws(max_profit_status status, const char *words, Call call) {
+    try {
+        call();
+    } catch (const std::exception &thrown) {
+        const auto *own = dynamic_cast<const maxprofit::error *>(&thrown);
+        return own && own->status() == status && std::strstr(thrown.what(), words);
+    }
+    return false;
+}
+
+static void each_rule() {
+    CHECK(maxprofit::profit(PRICES) == 7 && maxprofit::profit(PRICES, {}) == 7);
+    CHECK(maxprofit::profit(PRICES, {.max_trades = 0}) == 0);
+    CHECK(maxprofit::profit(PRICES, {.max_trades = 1, .fee = 1}) == 4);
+    CHECK(maxprofit::profit(PRICES, {.min_gap = 2}) == 5);
+    CHECK(maxprofit::profit(PRICES, {.min_hold = 4}) == 3);
+    CHECK(std::fabs(maxprofit::profit(PRICES, {.fee_rate = 0.01}) - 6.85) < 1e-12);
+    CHECK(maxprofit::profit(PRICES, {.allow_short = true}) == 17);
+    CHECK(std::fabs(maxprofit::profit(PRICES, {.allow_short = true, .compound = true}) - std::log(104 / 3.0)) < 1e-12);
+}
+
+static void each_call() {
+    CHECK(maxprofit::profit(TICKS, {.fee = 1}) == 5 && maxprofit::profit({BID, ASK}) == 11);
+    for (const auto &made : {maxprofit::trades(PRICES, {.max_trades = 1}), maxprofit::trades(TICKS, {.fee = 2})})
+        CHECK(made.size() == 1 && is(made[0], 1, 4, 1));
+    CHECK(is(maxprofit::trades({BID, ASK}, {.allow_short = true}).at(1), 1, 2, -1));
+    CHECK(maxprofit::labels(PRICES) == (vector<std::int8_t>{0, 1, 0, 1, 0, 0}));
+    CHECK(maxprofit::settled_at(PRICES, {.fee = 2}) == (vector<std::size_t>{1, 2, 4, 4, 6, 6}));
+    CHECK(maxprofit::frontier(PRICES, 4, {.fee = 1}) == (vector<double>{0, 4, 5, 5}));
+    const double held[] = {1, 1, 1, 1, 1, 0};
+    CHECK(maxprofit::grade(PRICES, held, {.fee = 1}) == (vector<double>{6, 0, 1, 0, 2, 0}));
+    CHECK(maxprofit::profit(vector<double>{}) == 0 && maxprofit::trades(vector<double>{}).empty());
+}
+
+static void a_stream() {
+    maxprofit::stream live({.fee = 1});
+    CHECK(live.push(std::span(PRICES).first(3)).empty());
+    const maxprofit::stream before = live;
+    CHECK(is(live.push(3).at(0), 1, 2, 1) && live.push(6).empty());
+    CHECK(live.progress().profit == 5 && live.progress().settled == 4 && is(live.progress().open, 3, 4, 1));
+    CHECK(before.progress().bars == 3);
+}
+
+static void failures() {
+    CHECK(throws(MAX_PROFIT_NEEDS_F64, "f64", [] { maxprofit::trades(TICKS, {.fee = 0.5}); }));
+    CHECK(throws(MAX_PROFIT_CROSSED_QUOTE, "bid first", [] { maxprofit::labels({ASK, BID}); }));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "each bar", [] { maxprofit::profit({BID, PRICES}); }));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "each bar", [] { maxprofit::grade(PRICES, BID); }));
+    CHECK(throws(MAX_PROFIT_UNSUPPORTED_RULES, "min_gap", [] { maxprofit::stream({.min_gap = 2}); }));
+}
+
+int main() {
+    each_rule();
+    each_call();
+    a_stream();
+    failures();
+}
