@@ -50,9 +50,15 @@ answers newest/bin/python
 echo "-- the wheel's tests, and those that need no more on the oldest pandas and pyarrow"
 pip install --no-deps --target built "$wheel"
 PYTHONPATH=$work/built pytest -q tests/python
-oldest/bin/pip install numpy==1.23.5 pandas==2.0.3 pyarrow==12.0.1 polars pytest
+oldest/bin/pip install numpy==1.23.5 pandas==2.0.0 pyarrow==12.0.1 polars pytest
 oldest/bin/pytest -q tests/python/test_{arrow,calls,hold,index,long_tables,regrets,settled,streams,summary}.py -k "not polars and not other_columns"
 
 echo "-- the same wheel on the newer Python"
 newest/bin/pip install --force-reinstall --no-deps "$wheel"
 answers newest/bin/python
+
+echo "-- frozen by PyInstaller, with no option"
+newest/bin/pip install "$(grep ^pyinstaller tests/python/requirements.txt)"
+echo 'import max_profit; print(max_profit.profit([7, 1, 5, 3, 6, 4]))' >frozen.py
+newest/bin/pyinstaller --log-level ERROR frozen.py
+expect "$(dist/frozen/frozen)" 7

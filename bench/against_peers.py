@@ -138,7 +138,7 @@ def race_transform(order: str, prices: Any) -> None:
 
 def race_settled(name: str, prices: Any) -> None:
     prices = prices.set_axis(pd.date_range("2020-01-01", periods=len(prices), freq="min"))
-    rules = {"compound": True, "fee_rate": RATE}
+    rules: dict[str, Any] = {"compound": True, "fee_rate": RATE}
     ours, theirs = (
         partial(call, prices, **rules) for call in (max_profit.settled_at, max_profit.labels)
     )

@@ -8,25 +8,16 @@
     [0, 1, 1, 1, 0, 0]
 
 Prices come oldest first, with one asset to a column, or in a long table whose assets `by` tells
-apart. With `ask`, they are the bids. NaN, None, nulls and masked values are missing bars. Every
-call takes the `Rules` as keywords.
+apart. With `ask`, they are the bids. NaN, None, nulls and masked values are missing bars. The
+rules are keywords, and `help()` on a call explains those that it takes.
 """
 
-from ._calls import (
-    frontier,
-    labels,
-    positions,
-    profit,
-    regret,
-    regrets,
-    settled_at,
-    summary,
-    trades,
-)
+from ._calls import labels, positions, profit, settled_at, trades
 from ._grade import grade
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
 from ._run import Run
+from ._strategy_calls import frontier, regret, regrets, summary
 from ._stream import Stream
 from ._surrogate import surrogate
 from ._warnings import DataWarning

@@ -21,28 +21,43 @@ def as_array(data: Any) -> Array:
     if type(data) is np.ndarray:
         return data
     if isinstance(data, _LISTS):
-        kinds = set(map(type, data))
-        if kinds & _NO_NUMBERS:
-            return np.fromiter(data, object, len(data))
-        if kinds and all(_is_row(kind) for kind in kinds):
-            data = [as_array(row) for row in data]
-            if len({row.shape for row in data}) > 1:
-                raise ValueError("the rows differ in length: fill the short ones with None")
-            if any(row.dtype.kind not in "fiu" for row in data):
-                return np.array(data, object)
-    elif hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
+        return _from_list(data)
+    if hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
         data = sys.modules["pyarrow"].array(data)
     elif hasattr(data, "to_physical") and str(data.dtype).endswith("Int128"):
         return np.array(data.to_list(), object)  # NumPy has no type for these of polars.
-    if hasattr(getattr(data, "type", None), "index_type"):
+    if is_arrow_dictionary(getattr(data, "type", None)):
         # Arrow fills the nulls of a chunked dictionary with other prices.
         data = data.cast(data.type.value_type)
+    return _converted(data)
+
+
+def is_arrow_dictionary(arrow_type: object) -> bool:
+    return hasattr(arrow_type, "index_type")
+
+
+def _from_list(items: Any) -> Array:
+    kinds = set(map(type, items))
+    if kinds & _NO_NUMBERS:
+        return np.fromiter(items, object, len(items))
+    if not kinds or not all(_is_row(kind) for kind in kinds):
+        return _converted(items)
+    rows = [as_array(row) for row in items]
+    if len({row.shape for row in rows}) > 1:
+        raise ValueError("the rows differ in length: fill the short ones with None")
+    if any(row.dtype.kind not in "fiu" for row in rows):
+        return np.array(rows, object)
+    return _converted(rows)
+
+
+def _converted(data: Any) -> Array:
     array = np.asarray(data)
     kind = array.dtype.kind
     if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         absent = np.array(np.nan if kind == "f" else None)
         return np.where(np.ma.getmaskarray(data), absent, array)
-    if kind in "US" or (kind == "f" and _may_have_rounded(data, array)):
+    is_text = kind in "US"
+    if is_text or (kind == "f" and _may_have_rounded(data, array)):
         return np.array(as_list(data), object)
     return array
 
@@ -52,7 +67,8 @@ def as_list(data: Any) -> Any:
     if isinstance(data, np.ndarray) and data.dtype.str.endswith("[ns]"):
         # NumPy would list nanoseconds as integers.
         coarse = data.astype(data.dtype.str.replace("ns", "us"))
-        return coarse.tolist() if np.array_equal(coarse, data, equal_nan=True) else list(data)
+        is_lossless = np.array_equal(coarse, data, equal_nan=True)
+        return coarse.tolist() if is_lossless else list(data)
     for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(data, method):
             return getattr(data, method)()
@@ -65,12 +81,19 @@ def is_absent(value: Any) -> bool:
     return value is None or value is np.ma.masked or value is getattr(pandas, "NA", None)
 
 
+def library_of(data: object) -> str:
+    """The name of the package that its type comes from."""
+    return type(data).__module__.partition(".")[0]
+
+
 def _is_row(kind: type) -> bool:
     return hasattr(kind, "__len__") and not issubclass(kind, str | bytes | dict | set)
 
 
 def _may_have_rounded(data: Any, array: Array) -> bool:
     """Integers turn into floats beside a missing value, a float or one of another sign."""
-    if hasattr(type(data), "columns") or getattr(getattr(data, "dtype", None), "kind", None) == "f":
+    is_frame = hasattr(type(data), "columns")
+    own_dtype = getattr(data, "dtype", None)
+    if is_frame or getattr(own_dtype, "kind", None) == "f":
         return False
     return bool(np.any(np.abs(array, dtype=np.float64) >= EXACT))

@@ -14,34 +14,52 @@ from ._arrays import Array
 from ._market import Market
 
 # From this many assets on, with up to this many bars each, copying the prices pays.
-_MANY_ASSETS, _FEW_BARS = 32, 1000
+_MANY_ASSETS = 32
+_FEW_BARS = 1000
 # The prices copied at a time, so that the copy stays in the cache and needs no fresh pages.
 _BATCH = 2**16
 _FAR = 1e150
+# The labels of an asset's last bar and of the two prices after it, if the chain has worked.
+_LINK = (0, 1, 0)
 
 
 def positions(market: Market) -> Array | None:
     """Declines other shapes and rules, prices that are as far out, and what the library refuses."""
-    count, bounds, rules = len(market.layout), market.layout.bounds, market.rules
-    if count < _MANY_ASSETS or not 0 < (bars := int(bounds[1])) <= _FEW_BARS or len(rules) > 1:
+    if not _can_chain(market):
         return None
-    is_long_only = not market.flags & c.ALLOW_SHORT
-    is_spaced = rules[0].min_gap > 0 or rules[0].min_hold > 1
-    is_unbounded = rules[0].max_trades == c.UNLIMITED and not is_spaced
-    if not (is_long_only and is_unbounded and np.all(np.diff(bounds) == bars)):
-        return None
-
+    assets = len(market.layout)
+    bars = int(market.layout.bounds[1])
+    batch = min(assets, _BATCH // bars)
     sides = [market.bid] if market.ask is market.bid else [market.bid, market.ask]
-    held, batch = np.empty((count, bars), np.int8), min(count, _BATCH // bars)
-    chains, labels = np.empty((len(sides), batch, bars + 2)), np.empty((batch, bars + 2), np.int8)
-    chains[..., bars:] = 1 / _FAR if market.flags & c.COMPOUND else -_FAR, _FAR
-    bid, ask, output = c.pointer(chains[0]), c.pointer(chains[-1]), c.pointer(labels)
-    for first in range(0, count, batch):
-        own = labels[: count - first]
+
+    chains = np.empty((len(sides), batch, bars + 2))
+    chains[..., bars] = 1 / _FAR if market.flags & c.COMPOUND else -_FAR
+    chains[..., bars + 1] = _FAR
+    labels = np.empty((batch, bars + 2), np.int8)
+    bid = c.pointer(chains[0])
+    ask = c.pointer(chains[-1])
+    rules = byref(market.rules[0])
+    output = c.pointer(labels)
+
+    held = np.empty((assets, bars), np.int8)
+    for first in range(0, assets, batch):
+        count = min(batch, assets - first)
         for chain, side in zip(chains, sides, strict=True):
-            chain[: len(own), :bars] = side.reshape(count, bars)[first : first + batch]
-        status = c.function("labels")(bid, ask, c_size_t(own.size), byref(rules[0]), output)
-        if status or np.any(own[:, -3:] != (0, 1, 0)):
+            chain[:count, :bars] = side.reshape(assets, bars)[first : first + count]
+        length = c_size_t(count * (bars + 2))
+        status = c.function("labels")(bid, ask, length, rules, output)
+        if status != c.OK or np.any(labels[:count, -len(_LINK) :] != _LINK):
             return None
-        held[first : first + batch] = own[:, :bars]
+        held[first : first + count] = labels[:count, :bars]
     return held.reshape(-1)
+
+
+def _can_chain(market: Market) -> bool:
+    if len(market.layout) < _MANY_ASSETS or len(market.rules) > 1:
+        return False
+    rules = market.rules[0]
+    is_bounded = rules.max_trades != c.UNLIMITED or rules.min_gap > 0 or rules.min_hold > 1
+    if is_bounded or market.flags & c.ALLOW_SHORT:
+        return False
+    sizes = market.layout.sizes
+    return bool(0 < sizes[0] <= _FEW_BARS and np.all(sizes == sizes[0]))

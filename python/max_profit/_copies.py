@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _results
-from ._arrays import Array
+from ._arrays import Array, library_of
 from ._table import Table
 
 
@@ -16,7 +16,7 @@ def like(data: Any, table: Table, columns: Array) -> Any:
         return _results.by_bar(table, columns)
     if table.names is not None:
         return replaced(data, table.names, columns)
-    if _library_of(data) in ("polars", "pyarrow"):
+    if library_of(data) in ("polars", "pyarrow"):
         return _column_like(data, columns[0])
     values = _results.shaped(table, columns)
     if isinstance(data, np.ma.MaskedArray):
@@ -30,13 +30,13 @@ def like(data: Any, table: Table, columns: Array) -> Any:
 
 def column_names(frame: Any) -> list[Any]:
     """There are none if it is no frame."""
-    if _library_of(frame) == "pyarrow":
+    if library_of(frame) == "pyarrow":
         return list(getattr(frame, "column_names", []))
     return list(getattr(frame, "columns", []))
 
 
 def selected(frame: Any, names: list[str]) -> Any:
-    if _library_of(frame) == "pyarrow":
+    if library_of(frame) == "pyarrow":
         return frame.select(names)
     return frame[names]
 
@@ -44,7 +44,7 @@ def selected(frame: Any, names: list[str]) -> Any:
 def replaced(frame: Any, names: list[str], columns: Array) -> Any:
     """A new frame, in which the named columns have new values."""
     new_columns = dict(zip(names, columns, strict=True))
-    library = _library_of(frame)
+    library = library_of(frame)
     if library == "polars":
         return frame.with_columns(_column_like(frame[name], new_columns[name]) for name in names)
     if library == "pyarrow":
@@ -57,7 +57,7 @@ def replaced(frame: Any, names: list[str], columns: Array) -> Any:
 
 def _column_like(column: Any, values: Array) -> Any:
     """A column of polars or Arrow. Both tell a null from a NaN, so a null stays a null."""
-    if _library_of(column) == "polars":
+    if library_of(column) == "polars":
         new_column = sys.modules["polars"].Series(column.name, values)
         return new_column.set(column.is_null(), None)
     arrow = sys.modules["pyarrow"]
@@ -65,7 +65,3 @@ def _column_like(column: Any, values: Array) -> Any:
     if isinstance(column, arrow.ChunkedArray):
         return arrow.chunked_array([new_column])
     return new_column
-
-
-def _library_of(data: object) -> str:
-    return type(data).__module__.partition(".")[0]

@@ -119,7 +119,7 @@ def _case(
         raise ValueError("the run held a short, but allow_short is off: leave it out")
     if fee_rate is None:
         fee_rate = _average_rate(record)
-    rules = terms({"fee_rate": fee_rate, "allow_short": allow_short, "compound": True})
+    rules = terms(fee=0, fee_rate=fee_rate, allow_short=allow_short, compound=True)
     if rules.fees:
         raise TypeError("grade takes one number as its fee_rate")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._arrays import Array, as_list, is_absent
 from ._layout import Layout
+from ._pandas import factorized
 from ._table import Columns, Table
 
 _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
@@ -17,7 +18,8 @@ _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
 class Groups(Layout):
     """The rows of each key are an asset, in the order that they come in."""
 
-    is_long, is_single = True, False
+    is_long = True
+    is_single = False
 
     def __init__(self, table: Table, by: object) -> None:
         if len(table.columns) != 1:
@@ -35,20 +37,22 @@ class Groups(Layout):
                 + _FOR_SEVERAL
             )
         if table.bars and codes.min() < 0:
-            raise ValueError(
-                f"{table.place(0, int(codes.argmin()))}the key is missing: drop the row, or fill it"
-            )
+            place = table.place(0, int(codes.argmin()))
+            raise ValueError(f"{place}the key is missing: drop the row, or fill it")
         self.table = table
         self._rows: Array | None = None  # the row of each bar of a line, unless they are the same
         starts = _run_starts(codes)
         used = codes[starts]
-        if len(used) > len(keys) or np.any(np.bincount(used) > 1):
+        are_keys_scattered = len(used) > len(keys) or np.any(np.bincount(used) > 1)
+        if are_keys_scattered:
             # A stable sort of small integers takes linear time.
-            self._rows = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
+            small_codes = codes.astype(np.min_scalar_type(len(keys)))
+            self._rows = np.argsort(small_codes, kind="stable")
             sizes = np.bincount(codes)
             used = np.flatnonzero(sizes)
             starts = (np.cumsum(sizes) - sizes)[used]
-        self.bounds, self._keys = np.append(starts, table.bars).astype(np.int64), keys[used]
+        self.bounds = np.append(starts, table.bars).astype(np.int64)
+        self._keys = keys[used]
 
     @functools.cached_property
     def labels(self) -> list[Any]:
@@ -65,20 +69,27 @@ class Groups(Layout):
         """For pandas, that is by key, as `groupby` sorts."""
         if self.table.index is None:
             return super().order
-        return np.argsort(self.keys.factorize(sort=True)[0])
+        ranks, _ = self.keys.factorize(sort=True)
+        return np.argsort(ranks)
 
     def has_one_order(self) -> bool:
-        firsts = self.rows_of(self.bounds[:-1])
-        are_alike = len(set(map(type, self.labels))) < 2
-        return are_alike and all(own == sorted(own) for own in (firsts.tolist(), self.labels))
+        """It has, if the keys first appear in sorted order."""
+        key_types = {type(key) for key in self.labels}
+        if len(key_types) > 1:
+            return False
+        first_rows = self.rows_of(self.bounds[:-1]).tolist()
+        return bool(first_rows == sorted(first_rows) and self.labels == sorted(self.labels))
 
     def split(self, columns: Columns) -> Sequence[Array]:
-        return np.split(self.in_line(columns[0]), self.bounds[1:])[:-1]
+        line = self.in_line(columns[0])
+        pieces = np.split(line, self.bounds[1:])
+        return pieces[:-1]  # The last is what follows the end.
 
     def in_line(self, rows: Array) -> Array:
         if self._rows is None:
             return rows
-        return rows.reshape(-1, self.table.bars).take(self._rows, axis=1).reshape(rows.shape)
+        columns = rows.reshape(-1, self.table.bars)
+        return columns.take(self._rows, axis=1).reshape(rows.shape)
 
     def in_rows(self, line: Array) -> Array:
         if self._rows is None:
@@ -96,44 +107,59 @@ class Groups(Layout):
         return self._place(self.table, 0, int(self.bounds[asset]) + bar)
 
     def first(self, faults: Array, table: Table) -> str:
-        return self._place(table, *divmod(int(faults.argmax()), table.bars))
+        column, at = divmod(int(faults.argmax()), table.bars)
+        return self._place(table, column, at)
 
     def _place(self, table: Table, column: int, at: int) -> str:
-        key = self.labels[np.searchsorted(self.bounds, at, "right") - 1]
-        return f"key {key!r}, " + table.place(column, int(self.rows_of(np.asarray(at))))
+        asset = np.searchsorted(self.bounds, at, "right") - 1
+        row = int(self.rows_of(np.asarray(at)))
+        return f"key {self.labels[asset]!r}, {table.place(column, row)}"
 
 
 def _codes(table: Table, by: Any) -> tuple[Array, Any]:
-    """The distinct keys, and for each row the number of its key, or -1 if that is missing."""
-    pandas = sys.modules.get("pandas")
-    are_columns = isinstance(by, list | tuple) and by and not isinstance(by[0], Hashable)
-    is_frame = getattr(by, "ndim", 1) != 1 or hasattr(type(by), "columns")
-    if are_columns or is_frame or isinstance(by, dict | set):
+    """For each row the number of its key, or -1 if that is missing, and the distinct keys."""
+    if not _is_one_column(by):
         raise TypeError(
             "by must be the name of an index level, or one column with a key for each row. "
             + _FOR_SEVERAL
         )
+    pandas = sys.modules.get("pandas")
     if pandas and isinstance(by, pandas.Series | pandas.Index):
         table.check_index(getattr(by, "index", None), "by")
-        return _factorized(by)
+        return _named_codes(by)
     if type(by) is np.ndarray and by.dtype != object:
+        # Equal keys mostly come in runs, and only the first of each run need be looked up.
         starts = _run_starts(by)
-        codes, keys = _numbered(as_list(by[starts]))
-        return np.repeat(codes, np.diff(starts, append=len(by))), keys
+        run_codes, keys = _numbered(as_list(by[starts]))
+        run_lengths = np.diff(starts, append=len(by))
+        return np.repeat(run_codes, run_lengths), keys
     return _numbered(as_list(by))
+
+
+def _is_one_column(by: Any) -> bool:
+    if isinstance(by, dict | set):
+        return False
+    if isinstance(by, list | tuple):
+        return not by or isinstance(by[0], Hashable)
+    return getattr(by, "ndim", 1) == 1 and not hasattr(type(by), "columns")
 
 
 def _level_codes(index: Any, level: int) -> tuple[Array, Any]:
     if not hasattr(index, "levels"):
-        return _factorized(index)
-    codes, keys = index.codes[level], index.levels[level]
-    # pandas.concat keeps a missing key as a label.
-    return np.where(keys.isna()[codes], -1, codes) if keys.hasnans else codes, keys
+        return _named_codes(index)
+    codes = index.codes[level]
+    keys = index.levels[level]
+    if keys.hasnans:
+        # pandas.concat keeps a missing key as a label.
+        codes = np.where(keys.isna()[codes], -1, codes)
+    return codes, keys
 
 
-def _factorized(by: Any) -> tuple[Array, Any]:
-    codes, keys = by.factorize()
-    return codes, keys.set_names([by.name]) if keys.nlevels == 1 else keys
+def _named_codes(by: Any) -> tuple[Array, Any]:
+    codes, keys = factorized(by)
+    if keys.nlevels == 1:
+        keys = keys.set_names([by.name])
+    return codes, keys
 
 
 def _level(index: Any, name: object) -> int:
@@ -149,12 +175,22 @@ def _level(index: Any, name: object) -> int:
 
 
 def _numbered(keys: Any) -> tuple[Array, Array]:
-    distinct = dict.fromkeys(keys)
-    known = [key for key in distinct if not is_absent(key) and key == key]  # noqa: PLR0124
-    numbers = dict.fromkeys(distinct, -1) | {key: number for number, key in enumerate(known)}
+    numbers: dict[Any, int] = {}
+    known: list[Any] = []
+    for key in dict.fromkeys(keys):
+        is_missing = is_absent(key) or key != key  # noqa: PLR0124
+        if is_missing:
+            numbers[key] = -1
+        else:
+            numbers[key] = len(known)
+            known.append(key)
     codes = np.fromiter(map(numbers.get, keys), np.intp, len(keys))
     return codes, np.fromiter(known, object, len(known))
 
 
 def _run_starts(values: Array) -> Array:
-    return np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)[: len(values)]
+    """Where each run of equal values starts."""
+    if not len(values):
+        return np.empty(0, np.intp)
+    later_starts = np.flatnonzero(values[1:] != values[:-1]) + 1
+    return np.append(0, later_starts)

@@ -24,44 +24,70 @@ def fit(
 ) -> Fitted:
     """The lines are doubles, or uint32 if the caller can take `ticks` and those are exact."""
     # Where the rules count only differences, an asset may be counted from its lowest price.
-    additive = not any(own.fee_rate or own.flags & c.COMPOUND for own in rules)
-    whole_fees = all(own.fee.is_integer() for own in rules)
-    blocks = [side for side in sides if isinstance(side, np.ndarray)]
-    low, high = _range(blocks) if len(blocks) == len(sides) else (-EXACT, EXACT)
-    as_they_are = max(-low, high) < (EXACT // 2 if whole_fees else _TICKS)
-    if not as_they_are:
-        assets = enumerate(zip(*map(layout.split, sides), strict=True))
-        fitted = [_fit_asset(layout, at, own, additive and not is_push) for at, own in assets]
-        sides = [[own[side] for own in fitted] for side in range(len(sides))]
-        blocks = [column for own in fitted for column in own]
-        low, high = _range(blocks)
-        if is_push and additive and not whole_fees:
+    is_additive = not any(own.fee_rate or own.flags & c.COMPOUND for own in rules)
+    are_fees_whole = all(own.fee.is_integer() for own in rules)
+    safe_size = EXACT // 2 if are_fees_whole else _TICKS
+
+    arrays = [side for side in sides if isinstance(side, np.ndarray)]
+    fits_as_it_is = False
+    if len(arrays) == len(sides):
+        low, high = _range(arrays)
+        fits_as_it_is = max(-low, high) < safe_size
+    if not fits_as_it_is:
+        sides = _fit_assets(layout, sides, is_movable=is_additive and not is_push)
+        arrays = [column for side in sides for column in side]
+        low, high = _range(arrays)
+        if is_push and is_additive and not are_fees_whole:
             _check_fee_shows(rules[0].fee, max(-low, high))
-    is_whole = additive and whole_fees and all(map(_is_whole, blocks))
+
+    is_whole = is_additive and are_fees_whole and all(map(_is_whole, arrays))
     are_ticks = ticks and is_whole and len(sides) == 1 and low >= 0 and high < _TICKS
-    join = layout.line if as_they_are else joined
-    return Fitted(
-        [join(side, np.uint32 if are_ticks else np.float64).reshape(-1) for side in sides], is_whole
-    )
+    dtype = np.uint32 if are_ticks else np.float64
+    if fits_as_it_is:
+        lines = [layout.line(side, dtype) for side in sides]
+    else:
+        # The columns are now by asset, which is already the order of a line.
+        lines = [joined(side, dtype).reshape(-1) for side in sides]
+    return Fitted(lines, is_whole)
+
+
+def _fit_assets(layout: Layout, sides: list[Columns], is_movable: bool) -> list[Columns]:
+    """For each side, a column for each asset."""
+    split_sides = [layout.split(side) for side in sides]
+    fitted_sides: list[list[Array]] = [[] for _ in sides]
+    for asset, own_sides in enumerate(zip(*split_sides, strict=True)):
+        fitted = _fit_asset(layout, asset, own_sides, is_movable)
+        for columns, column in zip(fitted_sides, fitted, strict=True):
+            columns.append(column)
+    return list(fitted_sides)
 
 
 def _fit_asset(
-    layout: Layout, asset: int, sides: Sequence[Array], movable: bool
+    layout: Layout, asset: int, sides: Sequence[Array], is_movable: bool
 ) -> Sequence[Array]:
     """One asset's bid and any ask, as what a double can hold."""
     low, high = _range(sides)
-    movable &= all(side.dtype.kind != "f" for side in sides)
-    origin = low if movable and (low < 0 or high >= _TICKS) else 0
+    integers = [side for side in sides if side.dtype.kind != "f"]
+    are_ticks = low >= 0 and high < _TICKS
+    origin = 0
+    if is_movable and len(integers) == len(sides) and not are_ticks:
+        origin = low
     if max(high - origin, origin - low) >= EXACT:
-        integers = [side.tolist() for side in sides if side.dtype.kind != "f"]
-        far = [[abs(price - origin) >= EXACT for price in side] for side in integers]
-        raise inexact(layout.place(asset, int(np.any(far, axis=0).argmax())))
-    return [_less(side, origin) for side in sides] if origin else sides
+        are_far = [[abs(price - origin) >= EXACT for price in side.tolist()] for side in integers]
+        first_far_bar = int(np.any(are_far, axis=0).argmax())
+        raise inexact(layout.place(asset, first_far_bar))
+    if origin == 0:
+        return sides
+    return [_less(side, origin) for side in sides]
 
 
 def _check_fee_shows(fee: float, largest: int) -> None:
     """The least that a trade on integers can gain must outweigh the library's rounding margin."""
-    if math.isfinite(fee) and largest >= _TICKS and largest * 2.0**-48 >= math.ceil(fee) - fee:
+    if not math.isfinite(fee) or largest < _TICKS:
+        return
+    least_gain = math.ceil(fee) - fee
+    margin = largest * 2.0**-48
+    if margin >= least_gain:
         raise ValueError(
             f"a stream counts in doubles, where a fee of {fee} is lost beside integers as large as "
             f"{largest}: subtract a base price from every push, or use a whole fee"
@@ -74,8 +100,10 @@ def _range(arrays: Sequence[Array]) -> tuple[int, int]:
     for array in arrays:
         if array.dtype == np.uint32:
             ends += [0, _TICKS - 1]
-        elif array.dtype.kind != "f" and (present := known(array)).size:
-            ends += [int(present.min()), int(present.max())]
+        elif array.dtype.kind != "f":
+            present = known(array)
+            if present.size:
+                ends += [int(present.min()), int(present.max())]
     return min(ends, default=0), max(ends, default=0)
 
 
@@ -86,7 +114,11 @@ def _is_whole(array: Array) -> bool:
 
 def known(array: Array) -> Array:
     """Without the NaN that stand among Python's integers."""
-    return array[np.equal(array, array)] if array.dtype == object else array
+    if array.dtype != object:
+        return array
+    is_a_number = np.equal(array, array)
+    present: Array = array[is_a_number]
+    return present
 
 
 def _less(side: Array, origin: int) -> Array:

@@ -10,12 +10,10 @@ from ._market import Market
 def of_bars(market: Market, settled: bool) -> Array:
     """The positions as floats, and NaN where a bar has no label."""
     layout = market.layout
-    if settled:
-        # This comes first, so that it is the call that refuses a rule.
-        is_final = _solve.settled_at(market) < _for_each_bar(market, layout.sizes)
     held = _solve.positions(market).astype(np.float64)
     if settled:
-        held[~is_final] = np.nan
+        is_open = _solve.settled_at(market) >= layout.for_each_bar(layout.sizes)
+        held[is_open] = np.nan
     if market.may_miss_bars():
         held[~_is_inside(market, market.priced())] = np.nan
     return layout.in_rows(held)
@@ -29,8 +27,8 @@ def settled_at(market: Market) -> Array:
     if not (layout.is_long or may_miss_bars):
         return bars  # Each asset's bars are the table's rows.
 
-    is_known = bars < _for_each_bar(market, layout.sizes)
-    places = bars + _for_each_bar(market, layout.bounds[:-1])
+    is_known = bars < layout.for_each_bar(layout.sizes)
+    places = bars + layout.for_each_bar(layout.bounds[:-1])
     if may_miss_bars:
         priced = market.priced()
         is_known &= _is_inside(market, priced)
@@ -39,11 +37,6 @@ def settled_at(market: Market) -> Array:
     rows = np.full(len(bars), market.table.bars, np.intp)
     rows[is_known] = layout.rows_of(places[is_known])
     return layout.in_rows(rows)
-
-
-def _for_each_bar(market: Market, values: Array) -> Array:
-    """A line in which each bar has its asset's value."""
-    return np.repeat(values, market.layout.sizes)
 
 
 def _is_inside(market: Market, priced: Array) -> Array:

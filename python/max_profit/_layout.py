@@ -20,7 +20,8 @@ class Layout:
     level: int | None = None  # the level of the index that has those keys
 
     def __init__(self, table: Table) -> None:
-        self.table, self.is_single = table, table.is_flat  # A single asset gets a bare result.
+        self.table = table
+        self.is_single = table.is_flat  # A single asset gets a bare result.
         self.bounds: Array = np.arange(len(table.columns) + 1, dtype=np.int64) * table.bars
 
     def __len__(self) -> int:
@@ -29,12 +30,15 @@ class Layout:
     @functools.cached_property
     def labels(self) -> list[Any]:
         """What the caller knows each asset by."""
-        return list(range(len(self)) if self.table.names is None else self.table.names)
+        if self.table.names is None:
+            return list(range(len(self)))
+        return list(self.table.names)
 
     @property
     def sizes(self) -> Array:
         """The number of bars of each asset."""
-        return np.diff(self.bounds).astype(np.intp)
+        sizes: Array = self.bounds[1:] - self.bounds[:-1]
+        return sizes.astype(np.intp, copy=False)
 
     @property
     def order(self) -> Array:
@@ -76,24 +80,46 @@ class Layout:
     def span(self, marks: Array) -> tuple[Array, Array]:
         """For each asset, its first mark in a line and the bar after its last. With no mark,
         those are its end and its start."""
+        # The item that is added is read only for an asset with no mark, and is then dropped.
         marked = np.append(np.flatnonzero(marks), 0)
-        at = np.searchsorted(marked[:-1], self.bounds)
-        has_any = at[:-1] < at[1:]
-        return (
-            np.where(has_any, marked[at[:-1]], self.bounds[1:]),
-            np.where(has_any, marked[at[1:] - 1] + 1, self.bounds[:-1]),
-        )
+        marks_before = np.searchsorted(marked[:-1], self.bounds)
+        first_marks = marked[marks_before[:-1]]
+        last_marks = marked[marks_before[1:] - 1]
+        has_any = np.diff(marks_before) > 0
+        starts = np.where(has_any, first_marks, self.bounds[1:])
+        ends = np.where(has_any, last_marks + 1, self.bounds[:-1])
+        return starts, ends
+
+    def last(self, marks: Array) -> Array:
+        """For each asset, its last mark in a line. With no mark, it is the place before its start."""
+        _, ends = self.span(marks)
+        return ends - 1
 
     def between(self, starts: Array, ends: Array) -> Array:
         """A line that is true from each asset's start up to its end."""
-        edges = [self.bounds[:-1], starts, np.maximum(starts, ends), self.bounds[1:]]
-        sizes = np.diff(np.stack(edges, axis=1)).ravel().astype(np.intp)
-        return np.repeat(np.tile([False, True, False], len(self)), sizes)
+        ends = np.maximum(starts, ends)
+        before = starts - self.bounds[:-1]
+        after = self.bounds[1:] - ends
+        run_lengths = np.column_stack([before, ends - starts, after]).ravel()
+        run_values = np.tile([False, True, False], len(self))
+        return np.repeat(run_values, run_lengths.astype(np.intp))
+
+    def for_each_bar(self, values: Array) -> Array:
+        """A line in which each bar has its asset's value."""
+        return np.repeat(values, self.sizes)
+
+
+def steps(compare: np.ufunc, line: Array, bounds: Array) -> Array:
+    """Compares each value with the one before it in the same asset. One more item ends the line."""
+    marks = np.zeros(len(line) + 1, bool)
+    compare(line[1:], line[:-1], out=marks[1:-1])
+    marks[bounds] = False
+    return marks
 
 
 def joined(columns: Columns, dtype: type) -> Array:
     """Columns of any lengths, or a block of them, as one aligned and contiguous array."""
-    if not isinstance(columns, np.ndarray):
+    if isinstance(columns, list):
         if len(columns) != 1:
             return np.concatenate([np.empty(0, dtype), *columns], dtype=dtype, casting="unsafe")
         columns = columns[0]

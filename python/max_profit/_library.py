@@ -1,20 +1,33 @@
-"""Loads the shared library, and mirrors the types of max_profit.h."""
+"""Mirrors the types of max_profit.h, and passes values to its functions."""
 
 import ctypes
 import functools
-import os
 import sys
 from collections.abc import Callable
 from ctypes import c_double, c_int32, c_size_t, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+from ._loading import library
 
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
 
-INFINITE_PRICE, NON_POSITIVE_PRICE, OVERFLOW, CROSSED_QUOTE = 10, 11, 12, 17
-BAD_FEE, BAD_FEE_RATE, CONFLICTING_RULES, SHORT_BUFFER, UNSUPPORTED_RULES = 6, 7, 9, 13, 18
-ALLOW_SHORT, COMPOUND = 1, 2
+# The statuses that the package tells apart.
+OK = 0
+BAD_FEE = 6
+BAD_FEE_RATE = 7
+CONFLICTING_RULES = 9
+INFINITE_PRICE = 10
+NON_POSITIVE_PRICE = 11
+OVERFLOW = 12
+SHORT_BUFFER = 13
+CROSSED_QUOTE = 17
+UNSUPPORTED_RULES = 18
+
+ALLOW_SHORT = 1
+COMPOUND = 2
 UNLIMITED = 2 * sys.maxsize + 1
 
 # The start of a contiguous, writable array.
@@ -55,7 +68,8 @@ class CStream(ctypes.Structure):
 
 def refusal(status: int, place: str = "", cause: str = "") -> MaxProfitError:
     """The `cause` is the library's own message by default."""
-    error = MaxProfitError(place + (cause or _library().max_profit_status_message(status).decode()))
+    cause = cause or library().max_profit_status_message(status).decode()
+    error = MaxProfitError(place + cause)
     error.status = status
     return error
 
@@ -69,7 +83,16 @@ def pointers(array: Any, starts: Any) -> list[object]:
     """Items of a contiguous array, from the first on, in the form that ctypes passes fastest."""
     if len(starts) == 1:
         return [pointer(array)]
-    return list(map(c_void_p.from_param, (starts * array.itemsize + array.ctypes.data).tolist()))
+    addresses = array.ctypes.data + starts * array.itemsize
+    return list(map(c_void_p.from_param, addresses.tolist()))
+
+
+def first_trades(slots: NDArray[np.void], count: int) -> NDArray[np.void]:
+    """A copy of some trades. It goes by bytes, as NumPy would leave junk in their padding."""
+    copy = np.empty(count, TRADE)
+    if count:
+        copy.view(np.uint8)[:] = slots[:count].view(np.uint8)
+    return copy
 
 
 @functools.cache
@@ -81,35 +104,6 @@ def function(name: str) -> Callable[..., int]:
     each call against the header.
     """
     try:
-        return _library()[f"max_profit_{name}"]
+        return library()[f"max_profit_{name}"]
     except AttributeError as error:
         raise OSError(f"{error}: that library is too old, so unset MAX_PROFIT_LIBRARY") from None
-
-
-def path() -> str:
-    return os.environ.get("MAX_PROFIT_LIBRARY") or os.path.join(os.path.dirname(__file__), "libmax_profit.so")
-
-
-@functools.cache
-def _library() -> ctypes.CDLL:
-    """The one that MAX_PROFIT_LIBRARY names. Otherwise the wheel's, or else an installed one."""
-    own, installed = {
-        "darwin": ("libmax_profit.dylib", "libmax_profit.1.dylib"),
-        "win32": ("max_profit.dll", "max_profit.dll"),
-    }.get(sys.platform, ("libmax_profit.so", "libmax_profit.so.1"))
-    folders = ["", f"{sys.prefix}/lib/", os.path.expanduser("~/.local/lib/"), "/usr/local/lib/"]
-    paths = [os.path.join(os.path.dirname(__file__), own), *(at + installed for at in folders)]
-    chosen = os.environ.get("MAX_PROFIT_LIBRARY")
-    failures = []
-    for path in [chosen] if chosen else paths:
-        try:
-            library = ctypes.CDLL(path)
-        except OSError as error:
-            failures.append(str(error))
-        else:
-            library.max_profit_status_message.restype = ctypes.c_char_p
-            return library
-    raise OSError(
-        f"cannot load max_profit ({failures[0]}): install the package with pip, "
-        f"or set MAX_PROFIT_LIBRARY to the path of {own}"
-    )

@@ -38,10 +38,14 @@ class Market:
         self.table, quotes = _quotes(table, ask)
         self.layout = Layout(self.table) if by is None else Groups(self.table, by)
         self.period = _index.check(self.layout, is_push)
-        self._payers = Layout(strategies) if strategies and by is None else self.layout
-        self._fees, self.rules = terms.fees, terms.for_each(self._payers)
+        self._payers = self.layout  # those that may each have their own fee
+        if strategies is not None and by is None:
+            self._payers = Layout(strategies)
+        self._fees = terms.fees
+        self.rules = terms.for_each(self._payers)
         self.flags: int = terms.shared.flags
-        self.is_all_in = self.flags == c.ALLOW_SHORT | c.COMPOUND
+        self.is_all_in = terms.is_all_in
+
         sides: list[Columns] = [quoted.columns for quoted in quotes]
         if all(isinstance(side, np.ndarray) and side.dtype.kind == "f" for side in sides):
             lines = [self.layout.line(side, np.float64) for side in sides]
@@ -57,11 +61,15 @@ class Market:
     def rules_of(self, case: int) -> c.CRules:
         return self.rules[case % len(self.rules)]
 
-    def place_of(self, case: int, rule: str | None = None) -> str:
-        """The start of a message about a case's asset, or about a rule if it has its own."""
-        if rule is None:
-            return self.layout.place(case % len(self.layout))
-        return self._payers.place(case % len(self.rules)) if rule in self._fees else ""
+    def place_of(self, case: int) -> str:
+        """The start of a message about a case's asset."""
+        return self.layout.place(case % len(self.layout))
+
+    def place_of_rule(self, case: int, rule: str) -> str:
+        """The start of a message about a rule. It is empty unless the case has its own value."""
+        if rule not in self._fees:
+            return ""
+        return self._payers.place(case % len(self.rules))
 
     def may_miss_bars(self) -> bool:
         """Whether any bid is missing. It is quicker to tell than `priced`."""
@@ -93,10 +101,11 @@ def _check_zeros(layout: Layout, quoted: Table) -> None:
     for asset, prices in enumerate(layout.split(quoted.columns)):
         if _lowest(prices) == 0:
             place = layout.place(asset, int(np.argmax(prices == 0)))
-            return warn(
+            warn(
                 f"{place}the lowest value of the {quoted.what} is 0, and is dealt at as a price: "
                 "if it marks a bar with no price, write NaN instead"
             )
+            return
 
 
 def _lowest(prices: Array) -> float:

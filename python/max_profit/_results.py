@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import EXACT, Array
+from ._arrays import Array
+from ._cuts import with_room_for_missing
 from ._layout import Layout
 from ._table import Table
 
@@ -14,7 +15,9 @@ SUMMARY = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]
 
 def shaped(table: Table, values: Array) -> Array:
     """Values for one column after another, laid out as the input was."""
-    return values.reshape(-1) if table.is_flat else values.reshape(len(table.columns), table.bars).T
+    if table.is_flat:
+        return values.reshape(-1)
+    return values.reshape(len(table.columns), table.bars).T
 
 
 def by_bar(table: Table, values: Any) -> Any:
@@ -30,17 +33,17 @@ def by_bar(table: Table, values: Any) -> Any:
 def index_labels(table: Table, labels: Any, rows: Array) -> Any:
     """As `by_bar`, with the label of each of some rows, and a missing one for the number of rows."""
     pandas = sys.modules["pandas"]
-    if labels.dtype.kind in "iu" and (abs(labels) >= EXACT).any():
-        labels = pandas.Index(labels.to_series().convert_dtypes())  # NaN would round them.
+    labels = with_room_for_missing(labels)
     if isinstance(labels, pandas.DatetimeIndex):
-        return by_bar(table, labels.insert(table.bars, pandas.NaT).array[rows])
+        dates = labels.insert(table.bars, pandas.NaT).array
+        return by_bar(table, dates[rows])
     # Most other kinds of array cannot have two dimensions.
-    labels = pandas.Series(labels).reindex(range(table.bars + 1)).array
+    choices = pandas.Series(labels).reindex(range(table.bars + 1)).array
     if table.is_flat:
-        return _series(table, labels.take(rows), table.index)
-    columns = {at: labels.take(own) for at, own in enumerate(shaped(table, rows).T)}
-    names = range(len(columns)) if table.names is None else table.names
-    return pandas.DataFrame(columns, table.index).set_axis(names, axis=1)
+        return _series(table, choices.take(rows), table.index)
+    columns = {at: choices.take(own_rows) for at, own_rows in enumerate(shaped(table, rows).T)}
+    frame = pandas.DataFrame(columns, table.index)
+    return frame.set_axis(_column_labels(table), axis=1)
 
 
 def by_key(layout: Layout, values: Any) -> dict[Any, Any]:
@@ -50,14 +53,20 @@ def by_key(layout: Layout, values: Any) -> dict[Any, Any]:
 def profits(layout: Layout, values: list[Any]) -> Any:
     if layout.is_single:
         return values[0]
-    # NumPy would turn integers past its own into floats, and on Windows may pick 32 bits.
-    wholes = [value for value in values if type(value) is int]
-    array = np.array(values, (object if max(wholes) >= 2**63 else np.int64) if wholes else None)
     if layout.table.index is None:
-        return by_key(layout, values) if layout.is_long else array
+        return by_key(layout, values) if layout.is_long else _exact_array(values)
+    array = _exact_array(values)
     if layout.is_long:
         return _series(layout.table, array[layout.order], _keys(layout))
     return sys.modules["pandas"].Series(array, layout.table.names)
+
+
+def _exact_array(values: list[Any]) -> Array:
+    """NumPy would turn integers past its own into floats, and on Windows may pick 32 bits."""
+    wholes = [value for value in values if type(value) is int]
+    if not wholes:
+        return np.array(values)
+    return np.array(values, object if max(wholes) >= 2**63 else np.int64)
 
 
 def frontiers(layout: Layout, lines: Array) -> Any:
@@ -76,22 +85,37 @@ def frontiers(layout: Layout, lines: Array) -> Any:
 
 def summaries(layout: Layout, rows: Array, places: Table) -> Any:
     """The `rows` are by strategy and asset. `places` has a column for each strategy or asset."""
-    is_sweep, width = len(rows) != 1, len(SUMMARY)
+    if layout.is_long:
+        return _summaries_by_key(layout, rows, places)
+    rows = rows.reshape(-1, len(SUMMARY))
     if places.index is None:
-        if layout.is_long:
-            return by_key(layout, [_named(own, not is_sweep) for own in rows.swapaxes(0, 1)])
-        return _named(rows.reshape(-1, width), places.is_flat)
-    if places.is_flat and not layout.is_long:
-        return _series(places, rows[0, 0], SUMMARY)
-    pandas, keys = sys.modules["pandas"], _keys(layout) if layout.is_long else places.names
-    if layout.is_long and is_sweep:
-        columns = pandas.Index(range(len(rows)) if places.names is None else places.names)
-        keys = pandas.MultiIndex.from_product([keys.to_flat_index(), columns.to_flat_index()])
-    return pandas.DataFrame(rows.swapaxes(0, 1)[layout.order].reshape(-1, width), keys, SUMMARY)
+        return _named(rows, is_one=places.is_flat)
+    if places.is_flat:
+        return _series(places, rows[0], SUMMARY)
+    return sys.modules["pandas"].DataFrame(rows, places.names, SUMMARY)
+
+
+def _summaries_by_key(layout: Layout, rows: Array, places: Table) -> Any:
+    is_sweep = len(rows) != 1
+    by_asset = rows.swapaxes(0, 1)
+    if places.index is None:
+        return by_key(layout, [_named(own_rows, is_one=not is_sweep) for own_rows in by_asset])
+    pandas = sys.modules["pandas"]
+    keys = _keys(layout)
+    if is_sweep:
+        strategies = pandas.Index(_column_labels(places))
+        keys = pandas.MultiIndex.from_product([keys.to_flat_index(), strategies.to_flat_index()])
+    return pandas.DataFrame(by_asset[layout.order].reshape(-1, len(SUMMARY)), keys, SUMMARY)
 
 
 def _named(rows: Array, is_one: bool) -> dict[str, Any]:
-    return dict(zip(SUMMARY, rows[0].tolist() if is_one else rows.T.copy(), strict=True))
+    """One row gives a number for each name, and many give an array."""
+    values = rows[0].tolist() if is_one else rows.T.copy()
+    return dict(zip(SUMMARY, values, strict=True))
+
+
+def _column_labels(table: Table) -> Any:
+    return range(len(table.columns)) if table.names is None else table.names
 
 
 def _keys(layout: Any) -> Any:

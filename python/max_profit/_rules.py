@@ -1,33 +1,40 @@
-"""Reads the keywords that are rules."""
+"""Reads the keywords that are rules, and refuses those that a call does not take."""
 
 import contextlib
 import ctypes
 import functools
+import inspect
 import operator
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, ParamSpec, SupportsFloat, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
+from . import _fees
 from . import _library as c
-from ._arrays import as_list
 from ._layout import Layout
-from ._warnings import warn
+
+# One number, or one for each asset: in order, or by label in a Series or a dict.
+Fees: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | Mapping[Any, SupportsFloat]
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 
 
 class Rules(TypedDict, total=False):
-    """The keyword arguments of every call. The default is no limits and no costs.
+    """A type for a dict of rules, to unpack into a call that takes them all, such as `profit`.
 
-    Either fee may also have a value for each asset: in order, or by label in a Series or a dict.
+    `help(profit)` says what each rule means.
     """
 
-    max_trades: int | None  # round trips; None is any number
-    min_gap: int  # bars from an exit to the next entry; 2 is a one-day cooldown
-    min_hold: int  # bars from a trade's entry to its exit
-    fee: float | Any  # per round trip, in price units
-    fee_rate: float | Any  # per side, as a share of |price|
+    max_trades: int | None
+    min_gap: int
+    min_hold: int
+    fee: Fees
+    fee_rate: Fees
     allow_short: bool
-    compound: bool  # reinvest everything; the profit is the log of the final multiple
+    compound: bool
 
 
 class Terms(NamedTuple):
@@ -41,44 +48,66 @@ class Terms(NamedTuple):
         """A limit may cut through equal trades, where ticks and doubles need not choose alike."""
         return bool(self.shared.max_trades != c.UNLIMITED)
 
+    @property
+    def is_all_in(self) -> bool:
+        """Whether they compound with shorts."""
+        return bool(self.shared.flags == c.ALLOW_SHORT | c.COMPOUND)
+
     def for_each(self, assets: Layout) -> list[c.CRules]:
         """The rules of each asset, or one set for all."""
         if not self.fees:
             return [self.shared]
-        each = [c.CRules.from_buffer_copy(self.shared) for _ in assets.labels]
+        each = [c.CRules.from_buffer_copy(self.shared) for _ in range(len(assets))]
         for name, fees in self.fees.items():
-            for rules, fee in zip(each, _in_order(name, fees, assets), strict=True):
-                setattr(rules, name, _fee(name, fee))
+            for rules, fee in zip(each, _fees.in_order(name, fees, assets), strict=True):
+                setattr(rules, name, _fees.number(name, fee))
         return each
 
 
-def terms(rules: dict[str, Any]) -> Terms:
+def terms(
+    fee: object,
+    fee_rate: object,
+    allow_short: object,
+    compound: object,
+    min_gap: object = 0,
+    min_hold: object = 0,
+    max_trades: object = None,
+) -> Terms:
+    rules: Any = (fee, fee_rate, allow_short, compound, min_gap, min_hold, max_trades)
     try:
-        return _remembered(**rules)
+        return _remembered(*rules)
     except TypeError:
         pass  # Fees for each asset cannot be hashed. Any other fault is raised again.
-    return _read(**rules)
+    return _read(*rules)
 
 
-def _read(**rules: Any) -> Terms:
-    for name in sorted(rules.keys() - Rules.__optional_keys__):
-        # polars looks for these words, which are Python's own.
-        known = ", ".join(Rules.__annotations__)
-        raise TypeError(f"got an unexpected keyword argument {name!r}: the rules are {known}")
-    fees = {name: rules.pop(name) for name in ("fee", "fee_rate") if _are_many(rules.get(name))}
-    limit = rules.get("max_trades")
-    shared = c.CRules(
-        ctypes.sizeof(c.CRules),
-        c.UNLIMITED if limit is None else size("max_trades", limit),
-        size("min_gap", rules.get("min_gap", 0)),
-        _fee("fee", rules.get("fee", 0)),
-        _fee("fee_rate", rules.get("fee_rate", 0)),
-        c.ALLOW_SHORT * flag("allow_short", rules.get("allow_short"))
-        + c.COMPOUND * flag("compound", rules.get("compound")),
-        size("min_hold", rules.get("min_hold", 0)),
-        0x4D505231,
-    )
-    return Terms(shared, fees)
+def _read(
+    fee: object,
+    fee_rate: object,
+    allow_short: object,
+    compound: object,
+    min_gap: object,
+    min_hold: object,
+    max_trades: object,
+) -> Terms:
+    shared = c.CRules()
+    struct_size = ctypes.c_size_t(ctypes.sizeof(shared))
+    if status := c.function("rules_init")(ctypes.byref(shared), struct_size):
+        raise c.refusal(status)
+    shared.max_trades = _limit(max_trades)
+    shared.min_gap = size("min_gap", min_gap)
+    shared.min_hold = size("min_hold", min_hold)
+    if flag("allow_short", allow_short):
+        shared.flags |= c.ALLOW_SHORT
+    if flag("compound", compound):
+        shared.flags |= c.COMPOUND
+    for_each_asset = {}
+    for name, value in [("fee", fee), ("fee_rate", fee_rate)]:
+        if _fees.are_many(value):
+            for_each_asset[name] = value
+        else:
+            setattr(shared, name, _fees.number(name, value))
+    return Terms(shared, for_each_asset)
 
 
 # Reading them takes longer than the library does on a short series.
@@ -93,57 +122,90 @@ def flag(name: str, value: Any) -> bool:
 
 
 def size(name: str, value: Any) -> int:
-    with contextlib.suppress(TypeError):
-        if not isinstance(value, bool | np.bool_):
-            if operator.index(value) < 0:
-                raise ValueError(f"{name} must be 0 or more, not {value}")
-            return min(operator.index(value), c.UNLIMITED)
-    raise TypeError(f"{name} must be an integer, not {value!r}")
+    if isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
+    if whole < 0:
+        raise ValueError(f"{name} must be 0 or more, not {value}")
+    return min(whole, c.UNLIMITED)
 
 
-def _fee(name: str, value: Any) -> float:
-    with contextlib.suppress(TypeError):
-        if not isinstance(value, bool | np.bool_ | str | bytes):
-            return float(value)
-    raise TypeError(f"{name} must be a number, or one for each asset, not {value!r}")
+def _limit(max_trades: object) -> int:
+    """As in C, every limit from the largest signed size up is no limit."""
+    if max_trades is None:
+        return c.UNLIMITED
+    limit = size("max_trades", max_trades)
+    return limit if limit < sys.maxsize else c.UNLIMITED
 
 
-def _are_many(fee: Any) -> bool:
-    is_sized = hasattr(fee, "__len__") and getattr(fee, "ndim", 1) > 0
-    return is_sized and not isinstance(fee, str | bytes)
+class _Bound(NamedTuple):
+    """A rule that only some calls take."""
+
+    words: str
+    calls: str
+    is_on: Callable[[object], bool]
 
 
-def _in_order(name: str, fees: Any, assets: Layout) -> Sequence[Any]:
-    hint = "give one for each column or key, or fold costs that vary by bar into ask="
-    if len(fees) == assets.table.bars != len(assets) and _are_by_row(fees, assets.table.index):
-        raise ValueError(f"{name} has a value for each row: {hint}")
-    if isinstance(fees, Mapping) or hasattr(fees, "loc"):
-        by_label = dict(fees.items())
-        if len(by_label) < len(fees):
-            raise ValueError(f"{name} has labels that repeat: {hint}")
-        for label in assets.labels:
-            if label not in by_label:
-                raise ValueError(f"{name} has no value for {label!r}: {hint}")
-        if len(fees) > len(assets) and _has_row_numbers(fees) and fees.index.name is None:
-            warn(f"{name} has spare values, and labels that are read as keys and not rows: {hint}")
-        return [by_label[label] for label in assets.labels]
-    if len(fees) != len(assets.labels):
-        raise ValueError(f"{name} has {len(fees)} values for {len(assets.labels)} assets: {hint}")
-    if not assets.has_one_order():
-        raise ValueError(
-            f"the keys do not come in sorted order, so pass {name} as a dict or a Series by key"
+_BOUNDS = {
+    "max_trades": _Bound(
+        "no trade limit",
+        "profit, trades, positions and labels",
+        lambda value: _limit(value) != c.UNLIMITED,
+    ),
+    "min_gap": _Bound(
+        "no gap",
+        "profit, trades, positions, labels and settled_at",
+        lambda value: size("min_gap", value) > 0,
+    ),
+    "min_hold": _Bound(
+        "no minimum hold",
+        "profit, trades, positions, labels and settled_at",
+        lambda value: size("min_hold", value) > 1,
+    ),
+}
+
+
+def refuse_bounds(caller: str, given: dict[str, object]) -> None:
+    """Refuses the limit, gap or hold among `given`, unless its value means no rule."""
+    names = [name for name, value in given.items() if _BOUNDS[name].is_on(value)]
+    if not names:
+        return
+    words = " and ".join(_BOUNDS[name].words for name in names)
+    cause = f"{caller} takes {words}: leave out {' and '.join(names)}"
+    for name in names:
+        cause += f". The calls that take {name} are {_BOUNDS[name].calls}"
+    raise c.refusal(c.UNSUPPORTED_RULES, cause=cause)
+
+
+def refuse_all_in(caller: str, rules: Terms) -> None:
+    if rules.is_all_in:
+        raise c.refusal(
+            c.CONFLICTING_RULES,
+            cause=f"{caller} takes no shorts when compounding: leave out allow_short or compound. "
+            "The calls that take both are profit, trades, positions, labels, frontier, regret and "
+            "summary",
         )
-    return list(as_list(fees))
 
 
-def _are_by_row(fees: Any, rows: Any) -> bool:
-    """Whether as many fees as there are rows have no labels, or those of rows."""
-    if not hasattr(fees, "loc"):
-        return not isinstance(fees, Mapping)
-    if rows is None:
-        return _has_row_numbers(fees)
-    return bool(fees.index.equals(rows) or list(fees.index) == list(range(len(rows))))
+def refusing_other_rules(
+    caller: str,
+) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
+    """For a call whose signature lacks some rules. One dict of rules may serve many calls, so a
+    rule that is turned off is let through. Any other gets a better message than Python's."""
 
+    def decorate(call: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+        parameters = inspect.signature(call).parameters
+        other_rules = [name for name in _BOUNDS if name not in parameters]
 
-def _has_row_numbers(fees: Any) -> bool:
-    return hasattr(fees, "loc") and fees.index.dtype.kind in "iu"
+        @functools.wraps(call)
+        def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+            given = {name: keywords.pop(name) for name in other_rules if name in keywords}
+            refuse_bounds(caller, given)
+            return call(*arguments, **keywords)
+
+        return checked
+
+    return decorate

@@ -1,4 +1,8 @@
-"""The library's calls on each case of a market."""
+"""The library's calls on each case of a market.
+
+A loop in Python would cost as much as the library takes for a short asset. So each argument is made
+as a list with an item for each case, and `map` makes the calls.
+"""
 
 import threading
 from collections.abc import Iterable
@@ -17,6 +21,9 @@ from ._market import Market
 # The library takes at most about half a second for this many bars times passes.
 _SHORT_WORK = 5 * 10**6
 
+# One argument of a C function, with an item for each case.
+Argument = Iterable[Any]
+
 
 class Span(NamedTuple):
     """Some bars of a case, by their place in the line."""
@@ -30,125 +37,177 @@ class Span(NamedTuple):
         return self.end - self.start
 
 
+class _Inputs(NamedTuple):
+    """The first four arguments of most calls."""
+
+    bids: Argument
+    asks: Argument
+    lengths: Argument
+    rules: Argument
+
+
 def all_bars(market: Market, asset: int) -> Span:
-    return Span(asset, *market.layout.bounds[asset : asset + 2].tolist())
+    start, end = market.layout.bounds[asset : asset + 2].tolist()
+    return Span(asset, start, end)
 
 
 def profits(market: Market) -> list[Any]:
-    kind, inputs = _typed(market)
+    kind, inputs = _for_its_prices(market, _inputs_of_assets(market))
     totals = np.empty(len(market.layout), np.uint64 if kind == "u32" else np.float64)
-    _call(market, kind, *inputs, c.pointers(totals, np.arange(len(totals), dtype=np.int64)))
+    outputs = c.pointers(totals, np.arange(len(totals), dtype=np.int64))
+    _call(market, kind, [*inputs, outputs])
     found: list[Any] = totals.tolist()
     if market.is_whole and kind != "u32":
-        return [int(t) if t < EXACT else _replay(market, at) for at, t in enumerate(found)]
+        return [_whole_profit(market, asset, total) for asset, total in enumerate(found)]
     return found
 
 
-def _replay(market: Market, asset: int) -> int:
-    """A whole profit that a double would round, from its trades."""
-    start, fee, total = market.layout.bounds[asset], market.rules_of(asset).fee, 0
-    bid, ask = market.bid[start:], market.ask[start:]
+def _whole_profit(market: Market, asset: int, total: float) -> int:
+    """A profit that a double has rounded is added up again from its trades."""
+    if total < EXACT:
+        return int(total)
+    start = market.layout.bounds[asset]
+    bid = market.bid[start:]
+    ask = market.ask[start:]
+    fee = int(market.rules_of(asset).fee)
+    exact_total = 0
     for entry, end, side in trades(market, asset).tolist():
-        gain = bid[end] - ask[entry] if side > 0 else bid[entry] - ask[end]
-        total += int(gain) - int(fee)
-    return total
+        sold, bought = (end, entry) if side > 0 else (entry, end)
+        exact_total += int(bid[sold] - ask[bought]) - fee
+    return exact_total
 
 
 def trades(market: Market, asset: int = 0) -> Array:
-    kind, inputs = _typed(market, span := all_bars(market, asset))
-    slots = np.empty(min(span.end - span.start, market.rules_of(asset).max_trades), c.TRADE)
-    outputs = [c.pointer(slots)], [c_size_t(len(slots))], [byref(found := c_size_t())]
-    _call(market, f"trades_{kind}", *inputs, *outputs, first=asset)
-    return slots[: found.value].copy()
+    span = all_bars(market, asset)
+    kind, inputs = _for_its_prices(market, _inputs_of_span(market, span))
+    capacity = min(span.bars, market.rules_of(asset).max_trades)
+    slots = np.empty(capacity, c.TRADE)
+    count = c_size_t()
+    outputs: list[Argument] = [[c.pointer(slots)], [c_size_t(capacity)], [byref(count)]]
+    _call(market, f"trades_{kind}", [*inputs, *outputs], first_case=asset)
+    return c.first_trades(slots, count.value)
 
 
 def positions(market: Market) -> Array:
-    if (held := _chain.positions(market)) is not None:
-        return held
+    chained = _chain.positions(market)
+    if chained is not None:
+        return chained
     held = np.empty(len(market.bid), np.int8)
-    inputs, outputs = _inputs(market), c.pointers(held, market.layout.bounds[:-1])
+    inputs = _inputs_of_assets(market)
+    outputs = c.pointers(held, market.layout.bounds[:-1])
     if market.bid.dtype == np.uint32:
-        made = [trades(market, asset) for asset in range(len(outputs))]
+        # The library has no labels of ticks, but turns their trades into positions.
+        made = [trades(market, asset) for asset in range(len(market.layout))]
+        lists = [c.pointer(own) for own in made]
         counts = [c_size_t(len(own)) for own in made]
-        _call(market, "positions", map(c.pointer, made), counts, outputs, inputs[2])
+        _call(market, "positions", [lists, counts, outputs, inputs.lengths])
     else:
-        _call(market, "labels", *inputs, outputs)
+        _call(market, "labels", [*inputs, outputs])
     return held
-
-
-def regrets(market: Market) -> Array:
-    """The table of a market of one asset."""
-    table = np.empty((len(market.bid), 3, 3))
-    _call(market, "regrets", *_inputs(market), [c.pointer(table)])
-    return table
-
-
-def grades(market: Market, held: Array) -> Array:
-    """`held` has a line for each strategy, and so has the result."""
-    lost, (count, size) = np.empty(held.shape), held.shape
-    starts = (np.arange(count)[:, None] * size + market.layout.bounds[:-1]).ravel()
-    inputs = map(cycle, _inputs(market))
-    _call(market, "grade", *inputs, c.pointers(held, starts), c.pointers(lost, starts))
-    return lost
-
-
-def frontier(market: Market, span: Span, profits: Array) -> Array:
-    bars, outputs = span.end - span.start, ([c.pointer(profits)], [c_size_t(len(profits))])
-    work = bars * min(len(profits), bars) if market.is_all_in else 0
-    _call(market, "frontier", *_inputs(market, span), *outputs, first=span.case, work=work)
-    return profits
-
-
-def ceiling(market: Market, span: Span) -> float:
-    _call(market, "bid_ask", *_inputs(market, span), [byref(total := c_double())], first=span.case)
-    return total.value
-
-
-def count_trades(market: Market, span: Span) -> int:
-    outputs = [None], [c_size_t(0)], [byref(count := c_size_t())]
-    _call(market, "trades_bid_ask", *_inputs(market, span), *outputs, first=span.case)
-    return count.value
 
 
 def settled_at(market: Market) -> Array:
     """A line with the bar of its own asset on which each label became final."""
     bars = np.empty(len(market.bid), np.intp)
-    _call(market, "settled_at", *_inputs(market), c.pointers(bars, market.layout.bounds[:-1]))
+    outputs = c.pointers(bars, market.layout.bounds[:-1])
+    _call(market, "settled_at", [*_inputs_of_assets(market), outputs])
     return bars
 
 
-def _inputs(market: Market, span: Span | None = None) -> list[Iterable[object]]:
-    """The bids, the asks, the lengths and the rules: of each asset, or of one span."""
-    if span is not None:
-        quotes = [[c.pointer(line[span.start : span.end])] for line in (market.bid, market.ask)]
-        return [*quotes, [c_size_t(span.end - span.start)], [byref(market.rules_of(span.case))]]
-    bounds = market.layout.bounds
-    bids, sizes = c.pointers(market.bid, bounds[:-1]), (bounds[1:] - bounds[:-1]).tolist()
-    asks = bids if market.ask is market.bid else c.pointers(market.ask, bounds[:-1])
-    words = {size: c_size_t.from_param(size) for size in set(sizes)}
-    return [bids, asks, map(words.get, sizes), cycle(map(byref, market.rules))]
+def regrets(market: Market) -> Array:
+    """The table of a market of one asset."""
+    table = np.empty((len(market.bid), 3, 3))
+    _call(market, "regrets", [*_inputs_of_assets(market), [c.pointer(table)]])
+    return table
 
 
-def _typed(market: Market, span: Span | None = None) -> tuple[str, list[Iterable[object]]]:
-    """The kind of call that takes these prices, and its inputs."""
+def grades(market: Market, held: Array) -> Array:
+    """`held` has a line for each strategy, and so has the result."""
+    lost = np.empty(held.shape)
+    strategies, line_length = held.shape
+    line_starts = np.arange(strategies) * line_length
+    case_starts = np.add.outer(line_starts, market.layout.bounds[:-1]).ravel()
+    # Each strategy goes through the same assets again.
+    inputs = [cycle(argument) for argument in _inputs_of_assets(market)]
+    _call(market, "grade", [*inputs, c.pointers(held, case_starts), c.pointers(lost, case_starts)])
+    return lost
+
+
+def frontier(market: Market, span: Span, profits: Array) -> Array:
+    """Fills `profits`, and returns it."""
+    arguments = [*_inputs_of_span(market, span), [c.pointer(profits)], [c_size_t(len(profits))]]
+    passes = min(len(profits), span.bars)
+    is_slow = market.is_all_in and span.bars * passes > _SHORT_WORK
+    _call(market, "frontier", arguments, first_case=span.case, is_slow=is_slow)
+    return profits
+
+
+def ceiling(market: Market, span: Span) -> float:
+    total = c_double()
+    _call(market, "bid_ask", [*_inputs_of_span(market, span), [byref(total)]], first_case=span.case)
+    return total.value
+
+
+def count_trades(market: Market, span: Span) -> int:
+    count = c_size_t()
+    no_room: list[Argument] = [[None], [c_size_t(0)], [byref(count)]]
+    arguments = [*_inputs_of_span(market, span), *no_room]
+    _call(market, "trades_bid_ask", arguments, first_case=span.case)
+    return count.value
+
+
+def _inputs_of_span(market: Market, span: Span) -> _Inputs:
+    return _Inputs(
+        bids=[c.pointer(market.bid[span.start : span.end])],
+        asks=[c.pointer(market.ask[span.start : span.end])],
+        lengths=[c_size_t(span.bars)],
+        rules=[byref(market.rules_of(span.case))],
+    )
+
+
+def _inputs_of_assets(market: Market) -> _Inputs:
+    starts = market.layout.bounds[:-1]
+    bids = c.pointers(market.bid, starts)
+    asks = bids if market.ask is market.bid else c.pointers(market.ask, starts)
+    # Most assets are equally long, so each length is converted once.
+    sizes = market.layout.sizes.tolist()
+    converted = {size: c_size_t.from_param(size) for size in set(sizes)}
+    lengths = map(converted.get, sizes)
+    rules = cycle(map(byref, market.rules))
+    return _Inputs(bids, asks, lengths, rules)
+
+
+def _for_its_prices(market: Market, inputs: _Inputs) -> tuple[str, list[Argument]]:
+    """The end of the name of the C function that takes these prices, and its inputs."""
     if market.ask is not market.bid:
-        return "bid_ask", _inputs(market, span)
-    return "f64" if market.bid.itemsize == 8 else "u32", _inputs(market, span)[1:]
+        return "bid_ask", list(inputs)
+    kind = "u32" if market.bid.dtype == np.uint32 else "f64"
+    return kind, [inputs.bids, inputs.lengths, inputs.rules]
 
 
-def _call(market: Market, name: str, *lists: Iterable[Any], first: int = 0, work: int = 0) -> None:
-    """Calls the library for each case from `first` on. A loop in Python would cost as much as a
-    short asset does. A short buffer is the answer to asking for a count."""
-    calls = map(c.function(name), *lists)
-    statuses = _waited_for(calls, market) if work > _SHORT_WORK else list(calls)
-    if (status := next(filter(None, statuses), 0)) not in (0, c.SHORT_BUFFER):
-        raise refusal(market, status, first + statuses.index(status), name)
+def _call(
+    market: Market, name: str, arguments: list[Argument], first_case: int = 0, is_slow: bool = False
+) -> None:
+    """Calls the library for each case from `first_case` on, and raises the first refusal."""
+    calls = map(c.function(name), *arguments)
+    statuses = _waited_for(calls, market) if is_slow else list(calls)
+    if not any(statuses):
+        return
+    for case, status in enumerate(statuses, first_case):
+        # A short buffer is the answer to asking for a count.
+        if status not in (c.OK, c.SHORT_BUFFER):
+            raise refusal(market, status, case)
 
 
 def _waited_for(calls: Iterable[int], market: Market) -> list[int]:
-    """Lets Ctrl-C through. The thread keeps the market alive, as a pointer does its output."""
+    """Makes the calls in a thread, so that Ctrl-C can end the wait."""
     statuses: list[int] = []
-    thread = threading.Thread(target=lambda _: statuses.extend(calls), args=[market], daemon=True)
+
+    # The thread may outlive this call. It keeps the prices alive, as a pointer does its output.
+    def work(_kept_alive: Market) -> None:
+        statuses.extend(calls)
+
+    thread = threading.Thread(target=work, args=[market], daemon=True)
     try:
         thread.start()
         while thread.is_alive():

@@ -1,5 +1,7 @@
 """A series that arrives in pieces."""
 
+from __future__ import annotations
+
 import os
 import threading
 import weakref
@@ -10,50 +12,100 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _index
 from . import _library as c
+from . import _pushes
+from ._docs import documented
 from ._faults import of_rules, refusal
 from ._market import Market
-from ._rules import terms
+from ._rules import refuse_all_in, refusing_other_rules, terms
 from ._table import Table
 
+Trades = NDArray[np.void]
+
 # The library's stream, and the dates of the last push that had any. A push replaces it whole.
-_State = tuple[c.CStream, _index.Period]
-_Pushed = tuple[_State, NDArray[np.void]]
-
-_ONE = c_size_t.from_param(1)
+_State = tuple[c.CStream, _pushes.Period]
 
 
+class _OneBar:
+    """Room for a push of one bar, and the library's pointers to it. They are made only once."""
+
+    def __init__(self) -> None:
+        self.bid = c_double()
+        self.ask = c_double()
+        self.slot = np.empty(1, c.TRADE)
+        self.count = c_size_t()
+        one = c_size_t.from_param(1)
+        inputs = (byref(self.bid), byref(self.ask), one)
+        outputs = (c.pointer(self.slot), one, byref(self.count))
+        self.arguments = inputs + outputs
+
+
+@documented
 class Stream:
-    """Follows one live series in constant memory. It takes no trade limit, gap or hold.
+    """Follows one live series in constant memory.
 
-    >>> stream = Stream(fee=1)
-    >>> stream.push([7, 1, 5, 3]).tolist(), stream.push(6).tolist()
-    ([(1, 2, 1)], [])
+    It takes no shorts when compounding. A stream can be copied, but not pickled.
+
+    Parameters
+    ----------
+    {shared parameters}
+
+    Examples
+    --------
+    >>> import max_profit
+    >>> stream = max_profit.Stream(fee=1)
+    >>> stream.push([7, 1, 5, 3, 6]).tolist()
+    [(1, 2, 1)]
     >>> stream.profit, stream.bars, stream.settled, stream.open.item()
     (5.0, 5, 4, (3, 4, 1))
     """
 
     __module__ = "max_profit"
 
-    def __init__(self, **rules: object) -> None:
-        self._terms, start = terms(rules), c.CStream()
-        for name in self._terms.fees:
-            raise TypeError(f"a Stream follows one asset, so {name} must be one number")
-        if status := c.function("stream_init")(byref(start), byref(self._terms.shared)):
-            raise c.refusal(status, cause=of_rules(status, self._terms.shared, "a Stream")[1])
-        self._state: _State = start, []
+    @refusing_other_rules("a Stream")
+    def __init__(
+        self,
+        *,
+        fee: float = 0,
+        fee_rate: float = 0,
+        allow_short: bool = False,
+        compound: bool = False,
+    ) -> None:
+        self._terms = terms(fee, fee_rate, allow_short, compound)
+        if self._terms.fees:
+            names = " and ".join(self._terms.fees)
+            raise TypeError(f"a Stream follows one asset, so {names} must be one number")
+        refuse_all_in("a Stream", self._terms)
+        stream = c.CStream()
+        if status := c.function("stream_init")(byref(stream), byref(self._terms.shared)):
+            _, cause = of_rules(status, self._terms.shared)
+            raise c.refusal(status, cause=cause)
+        self._state: _State = (stream, [])
         self._lock = threading.RLock()
-        # Room for a push of one bar, and the library's pointers to it.
-        self._one = c_double(), c_double(), np.empty(1, c.TRADE), c_size_t()
-        bid, ask, slot, count = self._one
-        self._one_bar = byref(bid), byref(ask), _ONE, c.pointer(slot), _ONE, byref(count)
+        self._one_bar = _OneBar()
         _STREAMS[id(self)] = self
 
-    def push(self, prices: object, *, ask: object = None) -> NDArray[np.void]:
-        """Takes one bar or many, and returns the trades that they make final.
+    def push(self, prices: object, *, ask: object = None) -> Trades:
+        """Take one bar or many. A push that is refused or interrupted changes nothing.
 
-        Bars count from the stream's start. A push that is refused or interrupted changes nothing.
+        Parameters
+        ----------
+        prices : float or array-like
+            The new prices, oldest first. With `ask`, these are the bids.
+        ask : float or array-like, optional
+            The prices to buy at.
+
+        Returns
+        -------
+        numpy.ndarray
+            The trades that these bars make final, as `trades` gives them. Their bars count from
+            the start of the stream.
+
+        Examples
+        --------
+        >>> import max_profit
+        >>> max_profit.Stream().push([1, 5, 3]).tolist()
+        [(0, 1, 1)]
         """
         after = None
         try:
@@ -63,33 +115,46 @@ class Stream:
                 self._state = after
             return made
         except BaseException:
+            # An interrupt may come after the state has changed, and the caller then gets no trades.
             if self._state is after:
                 self._state = before
             raise
 
-    def _push_one(self, bid: object, ask: object) -> _Pushed | None:
+    def _push_one(self, bid: object, ask: object) -> tuple[_State, Trades] | None:
         """A float needs no table. This leaves all else, and naming a fault, to `_push_many`."""
-        ask = bid if ask is None else ask
+        if ask is None:
+            ask = bid
         if not (isinstance(bid, float) and isinstance(ask, float)):
             return None
-        (stream, period), (own_bid, own_ask, slot, count) = self._state, self._one
-        stream, own_bid.value, own_ask.value = c.CStream.from_buffer_copy(stream), bid, ask
-        if c.function("stream_push")(byref(stream), *self._one_bar):
+        old_stream, period = self._state
+        stream = c.CStream.from_buffer_copy(old_stream)
+        bar = self._one_bar
+        bar.bid.value = bid
+        bar.ask.value = ask
+        status = c.function("stream_push")(byref(stream), *bar.arguments)
+        if status != c.OK:
             return None
-        return (stream, period), slot.copy() if count.value else np.empty(0, c.TRADE)
+        return (stream, period), c.first_trades(bar.slot, bar.count.value)
 
-    def _push_many(self, prices: object, ask: object) -> _Pushed:
-        table, asks = Table(_bars(prices), "prices", self.bars), None if ask is None else _bars(ask)
-        market = Market(table, asks, None, self._terms, is_push=True)
+    def _push_many(self, prices: object, ask: object) -> tuple[_State, Trades]:
+        table = Table(_bars(prices), "prices", first_bar=self.bars)
+        if ask is not None:
+            ask = _bars(ask)
+        market = Market(table, ask, None, self._terms, is_push=True)
         market.need_one_asset("push")
-        stream, period = c.CStream.from_buffer_copy(self._state[0]), self._state[1]
-        _index.check_follows(period, market.period)
-        slots, count, bars = np.empty(table.bars, c.TRADE), c_size_t(), c_size_t(table.bars)
-        quotes = map(c.pointer, (market.bid, market.ask))
-        output = c.pointer(slots), bars, byref(count)
-        if status := c.function("stream_push")(byref(stream), *quotes, bars, *output):
+        old_stream, old_period = self._state
+        _pushes.check_follows(old_period, market.period)
+
+        stream = c.CStream.from_buffer_copy(old_stream)
+        bars = c_size_t(table.bars)
+        slots = np.empty(table.bars, c.TRADE)
+        count = c_size_t()
+        inputs = (c.pointer(market.bid), c.pointer(market.ask), bars)
+        outputs = (c.pointer(slots), bars, byref(count))
+        if status := c.function("stream_push")(byref(stream), *inputs, *outputs):
             raise refusal(market, status, 0)
-        return (stream, market.period or period), slots[: count.value].copy()
+        period = market.period or old_period
+        return (stream, period), c.first_trades(slots, count.value)
 
     @property
     def profit(self) -> float:
@@ -114,14 +179,16 @@ class Stream:
         return trade if trade["side"] else None
 
     def _progress(self) -> c.CProgress:
+        stream, _ = self._state
         progress = c.CProgress()
-        if status := c.function("stream_progress")(byref(self._state[0]), byref(progress)):
+        if status := c.function("stream_progress")(byref(stream), byref(progress)):
             raise c.refusal(status)
         return progress
 
-    def __deepcopy__(self, memo: object = None) -> "Stream":
+    def __deepcopy__(self, memo: object = None) -> Stream:
         twin = Stream()
-        twin._terms, twin._state = self._terms, self._state
+        twin._terms = self._terms
+        twin._state = self._state
         return twin
 
     __copy__ = __deepcopy__
@@ -135,7 +202,9 @@ def _bars(prices: object) -> object:
     if isinstance(prices, np.ndarray):
         return np.atleast_1d(prices)
     is_table = hasattr(prices, "__len__") or hasattr(prices, "collect")
-    return prices if is_table or isinstance(prices, Iterable) else [prices]
+    if is_table or isinstance(prices, Iterable):
+        return prices
+    return [prices]
 
 
 _STREAMS: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import EXACT, Array, as_array, is_absent
+from ._arrays import EXACT, Array, as_array, is_absent, library_of
+from ._pandas import are_same_index
 
 Columns = Array | list[Array]
 
@@ -31,20 +32,26 @@ class Table:
 
     def __init__(self, data: Any, what: str, first_bar: int = 0, booleans: bool = False) -> None:
         """`what` names the data in messages. With `booleans`, those count as 0 and 1."""
-        self.what, self.first_bar, self._booleans = what, first_bar, booleans
+        self.what = what
+        self.first_bar = first_bar
+        self._booleans = booleans
         parts = None
         if type(data) is not np.ndarray:
-            parts, library = self._take_labels(data), type(data).__module__.partition(".")[0]
-            self.can_be_null = self.index is not None or library in ("pandas", "polars", "pyarrow")
-        if parts is not None:
+            parts = self._take_labels(data)
+            is_from_frames = library_of(data) in ("pandas", "polars", "pyarrow")
+            self.can_be_null = is_from_frames or self.index is not None
+        if parts is None:
+            self._take_block(as_array(data))
+        else:
             self.bars = len(data)
             self.columns = [self._numbers(as_array(part), at) for at, part in enumerate(parts)]
-            return
-        array = as_array(data)
+
+    def _take_block(self, array: Array) -> None:
         if array.ndim not in (1, 2):
-            raise ValueError(f"{what} must have one dimension or two, not shape {array.shape}")
-        self.bars, self.is_flat = len(array), array.ndim == 1
-        self.columns = array[None] if self.is_flat else array.T
+            raise ValueError(f"{self.what} must have one dimension or two, not shape {array.shape}")
+        self.bars = len(array)
+        self.is_flat = array.ndim == 1
+        self.columns = array[np.newaxis] if self.is_flat else array.T
         if array.dtype.kind not in "fiu":
             self.columns = [self._numbers(column, at) for at, column in enumerate(self.columns)]
 
@@ -52,60 +59,72 @@ class Table:
         """Gives the columns of a frame that one array would round, or read dates in as prices."""
         pandas = sys.modules.get("pandas")
         if pandas and isinstance(data, pandas.Series):
-            self.index, self.names = data.index, None if data.name is None else [data.name]
+            self.index = data.index
+            if data.name is not None:
+                self.names = [data.name]
         elif pandas and isinstance(data, pandas.DataFrame):
-            self.index, self.names = data.index, data.columns
+            self.index = data.index
+            self.names = data.columns
             dtypes = set(data.dtypes.to_numpy())
-            if len(dtypes) != 1 or not isinstance(dtypes.pop(), np.dtype):
+            is_one_block = len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype)
+            if not is_one_block:
                 return [column for _, column in data.items()]
         elif hasattr(type(data), "get_columns"):  # polars
             self.names = data.columns
             return list(data.get_columns())
         elif hasattr(data, "num_columns"):  # Arrow
             self.names = data.schema.names
-            for name in (data.schema.pandas_metadata or {}).get("index_columns", ()):
-                if name in self.names:
-                    raise TypeError(
-                        f"column {name!r} of the {self.what} is an index from pandas: call "
-                        "to_pandas() to have its order checked, or drop that column"
-                    )
+            self._refuse_stored_index(data.schema.pandas_metadata or {})
             return list(data.columns)
-        elif hasattr(type(data), "collect"):
-            raise ValueError(
-                f"{self.what} must have one dimension or two, and a lazy frame has none yet: call "
-                "collect()"
-            )
-        elif isinstance(data, Mapping | Iterator):
-            for_dicts = "pandas.DataFrame(...) of columns, or a list of its values"
-            fix = "list(...)" if isinstance(data, Iterator) else for_dicts
-            raise ValueError(
-                f"{self.what} must have one dimension or two, unlike a {type(data).__name__}: pass"
-                f" {fix}"
-            )
+        else:
+            self._refuse_what_has_no_shape(data)
         return None
+
+    def _refuse_stored_index(self, pandas_metadata: Any) -> None:
+        for name in pandas_metadata.get("index_columns", ()):
+            if name in self.names:
+                raise TypeError(
+                    f"column {name!r} of the {self.what} is an index from pandas: call "
+                    "to_pandas() to have its order checked, or drop that column"
+                )
+
+    def _refuse_what_has_no_shape(self, data: Any) -> None:
+        cause = f"{self.what} must have one dimension or two"
+        kind = type(data).__name__
+        if hasattr(type(data), "collect"):
+            raise ValueError(f"{cause}, and a lazy frame has none yet: call collect()")
+        if isinstance(data, Iterator):
+            raise ValueError(f"{cause}, unlike a {kind}: pass list(...)")  # noqa: TRY004
+        if isinstance(data, Mapping):
+            fix = "pass pandas.DataFrame(...) of columns, or a list of its values"
+            raise ValueError(f"{cause}, unlike a {kind}: {fix}")  # noqa: TRY004
 
     def _numbers(self, column: Array, asset: int) -> Array:
         if column.ndim == 1 and column.dtype.kind in "fiu":
             return column
         if column.dtype == bool and self._booleans:
             return column.astype(np.int8)
-        values: list[Any] = []
-        for bar, value in enumerate(column):
-            if is_absent(value):
-                values.append(np.nan)
-            elif self._booleans and isinstance(value, bool | np.bool_):
-                values.append(int(value))
-            elif isinstance(value, Real | Decimal) and not isinstance(value, bool | np.timedelta64):
-                values.append(int(value) if isinstance(value, Integral) else float(value))
-            else:
-                cause = f"{self.what} must be numbers, such as integers or floats, not {value!r}"
-                if self.names is not None and len(self.names) > 1:
-                    cause += ". For a long table, pass one column of it and by="
-                raise TypeError(self.place(asset, bar) + cause)
-        large = [bar for bar, v in enumerate(values) if type(v) is int and abs(v) >= EXACT]
-        if large and any(type(value) is float and not np.isnan(value) for value in values):
-            raise inexact(self.place(asset, large[0]))
-        return np.array(values, object if large else None)
+        values = [self._number(value, asset, bar) for bar, value in enumerate(column)]
+        large_bars = [bar for bar, value in enumerate(values) if _is_large_integer(value)]
+        if not large_bars:
+            return np.array(values)
+        has_floats = any(type(value) is float and not np.isnan(value) for value in values)
+        if has_floats:
+            raise inexact(self.place(asset, large_bars[0]))
+        return np.array(values, object)
+
+    def _number(self, value: Any, asset: int, bar: int) -> int | float:
+        if is_absent(value):
+            return np.nan
+        if isinstance(value, bool | np.bool_):
+            if self._booleans:
+                return int(value)
+        elif isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64):
+            return int(value) if isinstance(value, Integral) else float(value)
+        cause = f"{self.what} must be numbers, such as integers or floats, not {value!r}"
+        if self.names is not None and len(self.names) > 1:
+            cause += ". For a long table, pass one column of it and by="
+        raise TypeError(self.place(asset, bar) + cause)
 
     def doubles(self, positive: bool) -> Array:
         """A line of doubles for each column. It is for calls that the library does not check."""
@@ -128,29 +147,35 @@ class Table:
     def check_match(self, other: "Table", any_columns: bool = False) -> None:
         """Refuses numbers for other bars, or for other columns unless they may be any."""
         both = f"{self.what} and {other.what}"
-        ours, theirs = (self.bars, len(self.columns)), (other.bars, len(other.columns))
         self.check_index(other.index, other.what)
-        if ours[0] != theirs[0] or (ours != theirs and not any_columns):
-            raise ValueError(f"{both} differ in their bars and columns: {ours} and {theirs}")
-        named = self.names is not None and other.names is not None
-        if named and ours[1] > 1 and list(self.names) != list(other.names):
+        our_shape = (self.bars, len(self.columns))
+        their_shape = (other.bars, len(other.columns))
+        fits = self.bars == other.bars if any_columns else our_shape == their_shape
+        if not fits:
+            raise ValueError(
+                f"{both} differ in their bars and columns: {our_shape} and {their_shape}"
+            )
+        are_named = self.names is not None and other.names is not None
+        if are_named and len(self.columns) > 1 and list(self.names) != list(other.names):
             raise ValueError(f"{both} have columns that differ: give them the same names and order")
 
     def check_index(self, theirs: Any, what: str) -> None:
         """Refuses another pandas index, and says where the two part."""
         ours = self.index
-        if ours is None or theirs is None or ours.equals(theirs):
+        if ours is None or theirs is None or are_same_index(ours, theirs):
             return
-        ends = range(1, min(len(ours), len(theirs)) + 1)
-        row = bisect.bisect(ends, False, key=lambda end: not ours[:end].equals(theirs[:end]))
-        one, other = (
-            (repr(own[row : row + 1].item()) if row < len(own) else "no label")
-            + (f" in an index of {own.dtype}" if ours.dtype != theirs.dtype else "")
-            for own in (ours, theirs)
-        )
+
+        def differ_up_to(row: int) -> bool:
+            return not are_same_index(ours[: row + 1], theirs[: row + 1])
+
+        shared_rows = range(min(len(ours), len(theirs)))
+        row = bisect.bisect(shared_rows, False, key=differ_up_to)
+        with_type = ours.dtype != theirs.dtype
+        our_label = _label_on(ours, row, with_type)
+        their_label = _label_on(theirs, row, with_type)
         raise ValueError(
-            f"{self.what} and {what} have indexes that differ, first on row {row}, with {one} and "
-            f"{other}: align them first"
+            f"{self.what} and {what} have indexes that differ, first on row {row}, with "
+            f"{our_label} and {their_label}: align them first"
         )
 
     def with_labels_of(self, other: "Table") -> "Table":
@@ -165,12 +190,27 @@ class Table:
     def place(self, asset: int, bar: int | None = None) -> str:
         """The start of a message about a column, or about one of its bars."""
         parts = []
-        if self.names is not None or not self.is_flat:
-            parts.append(f"column {asset if self.names is None else list(self.names)[asset]!r}")
+        if self.names is not None:
+            parts.append(f"column {list(self.names)[asset]!r}")
+        elif not self.is_flat:
+            parts.append(f"column {asset}")
         if bar is not None:
             label = "" if self.index is None else f" (index {self.index[bar]})"
             parts.append(f"bar {self.first_bar + bar}{label}")
-        return ", ".join(parts) + ": " if parts else ""
+        if not parts:
+            return ""
+        return ", ".join(parts) + ": "
+
+
+def _is_large_integer(value: float) -> bool:
+    return type(value) is int and abs(value) >= EXACT
+
+
+def _label_on(index: Any, row: int, with_type: bool) -> str:
+    text = repr(index[row : row + 1].item()) if row < len(index) else "no label"
+    if with_type:
+        text += f" in an index of {index.dtype}"
+    return text
 
 
 def inexact(place: str) -> ValueError:

@@ -12,7 +12,9 @@ class DataWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Blames the first caller outside the package."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, DataWarning, stacklevel=level)

@@ -27,3 +27,13 @@ def test_an_index_from_pandas_is_not_priced(kind, index):
 def test_columns_of_prices_and_keys():
     prices, keys = pa.chunked_array([[1, 10], [None, 12, 4]]), pa.array(list("ABABA"))
     assert profit(prices, by=keys) == {"A": 3, "B": 2}
+
+
+def test_a_dictionary_column_as_keys():
+    encoded = pd.arrays.ArrowExtensionArray(pa.array(list("BABABA")).dictionary_encode())
+    keys, prices = pd.Series(encoded, name="symbol"), pd.Series([7, 1, 5, 3, 6, 4])
+    for found in [
+        profit(prices, by=keys),
+        profit(prices.set_axis(pd.Index(keys)), by="symbol"),
+    ]:
+        assert list(found.items()) == [("A", 3), ("B", 1)]

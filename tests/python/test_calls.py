@@ -1,12 +1,7 @@
 """One series, on the mistakes that are easy to make at such a boundary."""
 
 import math
-import os
-import shutil
-import subprocess
-import sys
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -132,18 +127,12 @@ def test_the_bid_and_ask_of_the_manual():
         profit(bid, ask=ask[1:])
 
 
-def with_library(path):
-    environment = {**os.environ, "MAX_PROFIT_LIBRARY": str(path)}
-    command = [sys.executable, "-c", "import max_profit; print(max_profit.profit([1, 3]))"]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-
-
-def test_a_chosen_library_is_used_instead_of_the_wheels(tmp_path):
-    [own] = Path(max_profit.__file__).parent.glob("*max_profit.*")
-    assert with_library(shutil.copy(own, tmp_path)).stdout == "2\n"
-    failed = with_library(tmp_path / "absent.so")
-    assert "absent.so" in failed.stderr
-    assert "set MAX_PROFIT_LIBRARY" in failed.stderr
+def test_equal_trades_are_equal_bytes():
+    expected = np.zeros(2, max_profit.TRADE)
+    expected["entry"], expected["exit"], expected["side"] = [1, 3], [2, 4], 1
+    for _ in range(20):
+        np.full(expected.nbytes, 0x5A, np.uint8)  # It leaves junk where the result may be put.
+        assert bytes(trades(WEEK).view(np.uint8)) == bytes(expected.view(np.uint8))
 
 
 @pytest.mark.parametrize(

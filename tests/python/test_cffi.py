@@ -7,14 +7,14 @@ import sys
 
 from pages import TOP, blocks
 
-from max_profit import _library
+from max_profit import _loading
 
 PAGE = "docs/languages.md"
 
 
 def test_the_manuals_binding_gives_the_profit_and_the_sizes_that_it_states(tmp_path):
     (tmp_path / "include").symlink_to(TOP / "include")
-    (tmp_path / "libmax_profit.so.1").symlink_to(_library.path())
+    (tmp_path / "libmax_profit.so.1").symlink_to(_loading.path())
     subprocess.run(blocks(PAGE, "sh")[-1], shell=True, cwd=tmp_path, check=True)
     sizes = re.findall(r"`(max_profit_\w+)` (?:has )?(\d+)", (TOP / PAGE).read_text())
     assert len(sizes) == 4

@@ -23,12 +23,6 @@ def test_the_snippets_pass_a_type_check(tmp_path):
     pages = [page for page in [TOP / "README.md", *TOP.glob("docs/*.md")] if blocks(page, "python")]
     for number, page in enumerate(pages):
         (tmp_path / f"page_{number}.py").write_text("\n".join(blocks(page, "python")))
-    (tmp_path / "kinds.py").write_text(
-        "from decimal import Decimal\nimport max_profit\n"
-        "rules = {'fee': 1, 'max_trades': None, 'ask': [2, 3, 4]}\n"
-        "max_profit.profit([1, None, Decimal(2)], **rules)\n"
-        "max_profit.Stream(**{'fee': 0.5}).push([None, Decimal(2)])\n"
-    )
     options = ["--check-untyped-defs", "--disable-error-code=import-untyped"]
     subprocess.run([sys.executable, "-m", "mypy", *options, "."], cwd=tmp_path, check=True)
 

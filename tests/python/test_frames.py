@@ -143,7 +143,7 @@ def test_settled_labels_are_those_that_no_future_changes(allow_short):
     rise, fall = (positions(np.vstack([prices, [end] * 200]), **rules)[:-1] for end in (99, -99))
     agreed = np.logical_and.accumulate(rise == fall)
     assert_array_equal(labels(prices, settled=True, **rules), np.where(agreed, rise, NAN))
-    with pytest.raises(MaxProfitError, match="settled=True, takes no trade limit"):
+    with pytest.raises(MaxProfitError, match="^settled=True takes no trade limit"):
         labels(prices, settled=True, max_trades=2)
 
 

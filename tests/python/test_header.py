@@ -77,7 +77,7 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
         max_profit.regret(prices, [1, 0], ask=ask)
         max_profit.summary(prices, [1, 0], ask=ask)
         max_profit.Stream().push(prices, ask=ask)
-    max_profit.Stream().push(1.0)
+    max_profit.Stream(fee=0.123).push(1.0)  # No other test has read these rules.
     assert max_profit.Stream().profit == 0
     max_profit.labels(np.ones((2, 2)), settled=True)
     max_profit.positions([1, 3], max_trades=1)

@@ -300,3 +300,14 @@ def test_epoch_times_that_go_back_get_a_warning_and_other_labels_none():
         for _ in range(2):
             stream.push(pd.Series([1, 2], index))
         assert stream.profit == 2
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_dates_in_seconds_match_those_in_nanoseconds(zone):
+    days = pd.date_range("2026-01-05", periods=3, tz=zone)
+    bid, ask = (pd.Series([1, 5, 2], days.as_unit(unit)) for unit in ("s", "ns"))
+    assert profit(bid, ask=ask) == 4
+    long_bid, long_ask = (pd.concat({"A": side}) for side in (bid, ask))
+    assert profit(long_bid, ask=long_ask, by=0)["A"] == 4
+    with pytest.raises(ValueError, match="indexes that differ, first on row 0"):
+        profit(bid, ask=ask.shift(freq="1ns"))

@@ -171,7 +171,7 @@ def test_all_in_long_and_short():
     assert regret([100, 250], [-1, -1], **rules)[0] == math.inf
     with pytest.raises(MaxProfitError, match="leave max_trades unlimited"):
         profit(prices, max_trades=2, **rules)
-    with pytest.raises(MaxProfitError, match="settled=True, takes no shorts"):
+    with pytest.raises(MaxProfitError, match="^settled=True takes no shorts"):
         labels(prices, settled=True, **rules)
 
 

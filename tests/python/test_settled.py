@@ -101,7 +101,7 @@ def test_one_call_serves_every_cut_of_a_long_table(seed):
 
 def test_what_it_refuses():
     for rules, cause in [
-        ({"max_trades": 1, "min_gap": 2}, "no trade limit: leave out max_trades$"),
+        ({"max_trades": 1, "min_gap": 2}, "no trade limit: leave out max_trades\\. "),
         ({"compound": True, "allow_short": True}, "no shorts when compounding"),
     ]:
         with pytest.raises(MaxProfitError, match=cause):
@@ -145,3 +145,20 @@ def test_a_long_table_may_fall_between_assets_unless_it_has_row_numbers():
         settled_at(prices.droplevel("symbol"), by=keys)
     with pytest.warns(DataWarning, match=LEAKS):
         settled_at(prices.iloc[[0, 1, 2, 3, 5, 4]], by="symbol")
+
+
+@pytest.mark.parametrize("kind", ["int64", "Int64", "category"])
+def test_row_numbers_must_rise_down_the_whole_table(kind):
+    table = pd.DataFrame({"symbol": list("AABB"), "day": [0, 1, 0, 1], "close": [1, 2, 1, 2]})
+    table = table.set_axis(table.index.astype(kind)).sort_values("day", kind="stable")
+    assert table.index.tolist() == [0, 2, 1, 3]
+    with pytest.warns(DataWarning, match=LEAKS):
+        settled_at(table["close"], by=table["symbol"])
+
+
+@pytest.mark.parametrize("first", [1, 2**60])
+def test_categories_with_a_missing_label(first):
+    index = pd.CategoricalIndex(pd.Categorical.from_codes([0, -1, 1], [first, first + 2]))
+    known = settled_at(pd.Series([1, 2, 1], index))
+    assert known.isna().tolist() == [True, False, True]
+    assert known.iloc[1] == first + 2

@@ -160,6 +160,14 @@ def test_the_limit_on_work_counts_the_whole_call():
         frontier(np.tile(zigzag, (3, 1)).T, max_trades=30_000, **ALL_IN)
 
 
+def test_a_frontier_that_is_nearly_all_padding_is_refused_at_once():
+    keys = np.append(np.zeros(100_000, int), np.arange(1, 5_001).repeat(2))
+    prices = np.tile([1.0, 2.0], len(keys) // 2)
+    with pytest.raises(ValueError, match="50,000 trades.*padding: pass max_trades"):
+        frontier(prices, by=keys)
+    assert frontier(prices, by=keys, max_trades=2)[1].tolist() == [0, 1, 1]
+
+
 def test_too_large_a_frontier_is_refused_at_once():
     for prices, limit in [(PRICES, sys.maxsize), (PRICES, 10**9), (WIDE, 5 * 10**8)]:
         with pytest.raises(ValueError, match=r"more than 10\^9: lower max_trades"):
@@ -226,9 +234,12 @@ def test_only_a_long_call_starts_a_thread(monkeypatch):
         ({"fee": [0, -1]}, "column 'A': fee must be"),
         ({"fee_rate": [2, 0]}, "column 'B': fee_rate must be"),
         ({"fee": [0, 1], "fee_rate": 2}, "fee_rate must be"),
-        ({"fee": [0, 1], "min_gap": 2}, "this call takes no gap: leave out min_gap$"),
-        ({"max_trades": 2}, "this call takes no trade limit: leave out max_trades$"),
-        ({"max_trades": 2, "min_hold": 2}, "this call .*: leave out max_trades and min_hold$"),
+        ({"fee": [0, 1], "min_gap": 2}, "(summary|regret) takes no gap: leave out min_gap. The"),
+        ({"max_trades": 2}, "(summary|regret) takes no trade limit: leave out max_trades. The"),
+        (
+            {"max_trades": 2, "min_hold": 2},
+            "(summary|regret) .*: leave out max_trades and min_hold. The",
+        ),
     ],
 )
 def test_only_the_rule_at_fault_is_named(rules, message):
@@ -238,7 +249,7 @@ def test_only_the_rule_at_fault_is_named(rules, message):
 
 
 def test_faults_are_named():
-    with pytest.raises(MaxProfitError, match="^this call takes no gap: leave out min_gap$"):
+    with pytest.raises(MaxProfitError, match="^frontier takes no gap: leave out min_gap. The"):
         frontier(PRICES, max_trades=3, min_gap=2)
     with pytest.raises(MaxProfitError, match="^key 'B': fee must be"):
         summary(WIDE.stack(), np.zeros((12, 3)), by="symbol", fee={"A": 0, "B": -1})

@@ -117,8 +117,12 @@ pub fn check(bytes: &[u8]) {
                 flags: input.size() as u64,
                 ..FREE.into()
             };
-            let valid = [size_of::<CRules>(), offset_of!(CRules, min_hold)]
-                .contains(&rules.struct_size)
+            let valid = [
+                size_of::<CRules>(),
+                offset_of!(CRules, min_hold),
+                offset_of!(CRules, set_up),
+            ]
+            .contains(&rules.struct_size)
                 && rules.flags < 4;
             assert_eq!(call(&vec![1.0, 2.0], rules, capacity).is_some(), valid);
         }

@@ -22,6 +22,7 @@ pub struct CRules {
     pub fee_rate: f64,
     pub flags: u64,
     pub min_hold: usize,
+    pub set_up: u64,
 }
 
 impl From<Spec> for CRules {
@@ -34,6 +35,7 @@ impl From<Spec> for CRules {
             fee_rate: spec.rate,
             flags: u64::from(spec.shorts) + 2 * u64::from(spec.compound),
             min_hold: spec.hold,
+            set_up: 0x4d50_5231,
         }
     }
 }
