@@ -22,6 +22,8 @@ SHARED := libmax_profit.$(VERSION).dylib
 NAME_FLAGS := -Wl,-install_name,@rpath/$(SONAME),-current_version,$(VERSION),-compatibility_version,$(MAJOR),-headerpad_max_install_names
 ORIGIN := @loader_path
 SEAL := cp
+# Cargo.toml says why.
+STRIP_FLAGS :=
 else
 LINK_NAME := libmax_profit.so
 SONAME := $(LINK_NAME).$(MAJOR)
@@ -29,6 +31,7 @@ SHARED := $(LINK_NAME).$(VERSION)
 NAME_FLAGS := -Wl,-soname,$(SONAME)
 ORIGIN := $$ORIGIN
 SEAL := CC="$(CC)" sh packaging/seal.sh
+STRIP_FLAGS := -C strip=symbols
 endif
 
 LINK = -L$(DIST) $(LDFLAGS) -lmax_profit -Wl,-rpath,'$(ORIGIN)' $(LDLIBS)
@@ -60,7 +63,7 @@ built = "$$(sed -n 's/.*"filenames":\["\([^"]*\/$(1)\)".*/\1/p' $<)"
 
 # The SONAME is set here because from build.rs it would leak into dependents.
 target/make/shared.json: $(SOURCES) | $(MANIFEST)
-	$(call build,cdylib,shared,$(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
+	$(call build,cdylib,shared,$(STRIP_FLAGS) $(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
 
 target/make/static.json: $(SOURCES) | $(MANIFEST)
 	$(call build,staticlib,release,--print native-static-libs="$$(pwd -P)/$(@D)/native-libs")

@@ -59,6 +59,14 @@ use_install "$work/moved" "$work/moved/lib" --define-prefix
 use_install "$work/elsewhere" "$work/elsewhere/$multiarch" --define-prefix
 links_beside_another_archive one/lib/libmax_profit.a
 
+echo "-- CMake stops where Cargo would build for another CPU"
+configure() { rm -rf configured && cmake -S "$repo/tests/cmake" -B configured -DFOLDER="$repo" "$@"; }
+refuses CARGO_BUILD_TARGET configure -DCMAKE_C_FLAGS=-m32 -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
+for architectures in arm64 "x86_64;arm64"; do
+    refuses "CMAKE_OSX_ARCHITECTURES is $architectures" configure -DCMAKE_SYSTEM_NAME=Darwin \
+        -DCMAKE_C_COMPILER_FORCED=ON -DTRIPLE=x86_64-apple-darwin -DCMAKE_OSX_ARCHITECTURES="$architectures"
+done
+
 echo "-- what CMake may ask for"
 ask() { rm -rf asked && cmake -S "$repo/tests/cmake" -B asked -DCMAKE_PREFIX_PATH="$work/one" "$@" >/dev/null; }
 for wanted in 1.0 "$version;EXACT" "1.0...$version" "1.0...<2" "0.9...3"; do

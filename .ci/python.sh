@@ -7,7 +7,7 @@ unset MAX_PROFIT_LIBRARY LD_LIBRARY_PATH
 
 git clone -q "file://$repo" clone
 pip install --quiet --no-deps --no-build-isolation --target installed ./clone
-mv clone/{README.md,docs,examples,include,tests,pyproject.toml} .
+mv clone/{README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
 rm -rf clone
 export PYTHONPATH=$work/installed
 pytest -q tests/python

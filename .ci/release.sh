@@ -10,7 +10,7 @@ PATH=$CROSS_RUST/bin:$PATH refuses "rustup target add x86_64-pc-windows-gnu" mak
 # This toolchain has no standard library for Windows, so Cargo builds that one from source.
 PATH=$CROSS_RUST/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind make -C clone wheels
 expect "$(git -C clone status --porcelain)" ""
-mv clone/{target/wheels,README.md,docs,examples,include,tests,pyproject.toml} .
+mv clone/{target/wheels,README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
 rm -rf clone
 
 echo "-- five wheels with no path of this machine, and a source archive with the manual"
@@ -21,6 +21,8 @@ for wheel in "${wheels[@]}"; do
     python3 -m zipfile --extract "$wheel" "unpacked/${tag%.whl}"
 done
 expect "$(grep -rlF -e "$work" -e "$HOME/" -e "$CROSS_RUST" unpacked)" ""
+# The package's description is shown away from the repository, so it may have no link.
+expect "$(cat unpacked/*/*.dist-info/METADATA | grep -cF '](')" 0
 tar xf "wheels/max_profit-$version.tar.gz"
 grep -oP '\]\(\K[^)#]+' README.md | sort -u | while read -r page; do
     [ -f "max_profit-$version/$page" ]
@@ -32,7 +34,7 @@ pandas_tests=(tests/python/test_{arrow,calls,frames,index,long_tables,numbers,re
 
 echo "-- Linux"
 for cpu in x86_64 aarch64; do
-    auditwheel show wheels/*manylinux2014_$cpu.whl | xargs | grep -F "consistent with the following platform tag: manylinux_2_17_$cpu"
+    auditwheel show wheels/*-manylinux2014_$cpu.manylinux_2_17_$cpu.whl | xargs | grep -F "consistent with the following platform tag: manylinux_2_17_$cpu"
 done
 PATH=/nowhere "$(command -v python3)" "${install[@]}" x86_64
 PYTHONPATH=$work/x86_64 pytest -q tests/python
@@ -59,6 +61,8 @@ for folder in unpacked/macosx_*; do
     commands=$("$llvm/llvm-objdump" --macho --private-headers "$library")
     expect "$(awk '/^MH_MAGIC_64/ { print tolower($2) }' <<<"$commands")" "$cpu"
     expect "$(grep -A4 -E 'LC_VERSION_MIN|LC_BUILD_VERSION' <<<"$commands" | awk '$1 ~ /^(version|minos)$/ { print $2 }')" "$major.$minor"
+    # macOS 27 refuses a library whose string table is misaligned.
+    expect "$(awk '$1 == "stroff" { print $2 % 8 }' <<<"$commands")" 0
     # Its own name, and what it needs.
     expect "$(awk '$1 == "name" { print $2 }' <<<"$commands" | grep -v '^/usr/lib/')" @rpath/libmax_profit.dylib
     # zig also exports two names of its own, and two of Rust's.

@@ -16,6 +16,10 @@ python3 -m venv oldest
 echo "-- without Cargo"
 refuses "Cargo, which is not on the PATH" env PATH=/nowhere oldest/bin/pip install --no-deps ./clone
 
+echo "-- where Python and Cargo are for different CPUs"
+refuses "is for linux_aarch64, but Cargo built max_profit for x86_64" \
+    env _PYTHON_HOST_PLATFORM=linux-aarch64 oldest/bin/pip wheel --no-deps ./clone
+
 echo "-- from a folder, with the oldest NumPy and no pandas"
 oldest/bin/pip install ./clone numpy==1.23.5
 expect "$(git -C clone status --porcelain)" ""
@@ -42,7 +46,7 @@ python3 -m build --sdist --outdir . clone >/dev/null
 pip wheel --no-deps "max_profit-$version.tar.gz"
 wheel=max_profit-$version-py3-none-linux_x86_64.whl
 
-mv clone/{README.md,docs,examples,include,tests,pyproject.toml} .
+mv clone/{README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
 rm -rf clone
 answers oldest/bin/python
 answers newest/bin/python

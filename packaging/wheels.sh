@@ -4,8 +4,8 @@
 set -eu
 
 # Rust's target, the oldest glibc, Windows or macOS that Rust supports there, and the wheel's tag.
-PLATFORMS="x86_64-unknown-linux-gnu 2.17 manylinux_2_17_x86_64.manylinux2014_x86_64
-aarch64-unknown-linux-gnu 2.17 manylinux_2_17_aarch64.manylinux2014_aarch64
+PLATFORMS="x86_64-unknown-linux-gnu 2.17 manylinux2014_x86_64.manylinux_2_17_x86_64
+aarch64-unknown-linux-gnu 2.17 manylinux2014_aarch64.manylinux_2_17_aarch64
 x86_64-pc-windows-gnu 10 win_amd64
 x86_64-apple-darwin 10.12 macosx_10_12_x86_64
 aarch64-apple-darwin 11.0 macosx_11_0_arm64"

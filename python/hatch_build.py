@@ -5,6 +5,7 @@ For a wheel that fits other machines, `packaging/wheels.sh` names a target for z
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -16,11 +17,22 @@ from packaging.tags import platform_tags
 
 BUILD = "rustc --locked --lib --crate-type cdylib --profile shared"
 
+# How Rust's targets and the wheels' tags spell each CPU and system.
+CPUS = {
+    "x86-64": r"x86_64|amd64",
+    "32-bit x86": r"i[3-6]86|win32",
+    "64-bit Arm": r"aarch64|arm64",
+}
+SYSTEMS = {"macOS": r"darwin|macosx", "Windows": r"windows|^win", "Linux": r"linux"}
+
 
 class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory()
-        library = build(Path(self.root), Path(self.scratch.name))
+        root = Path(self.root)
+        tag = platform_tag()
+        library = build(root, Path(self.scratch.name), tag)
+        check_agreement(tag, target_of(library, root))
         if version == "editable":
             # A Python that has the old file loaded would crash if that were written over.
             place = Path(self.root, "python/max_profit", library.name)
@@ -28,30 +40,63 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
             shutil.copy(library, place)
         else:
             build_data["force_include"][str(library)] = f"max_profit/{library.name}"
-        # ctypes fits any Python. A manylinux or musllinux tag is for auditwheel to grant.
-        tags = (tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
-        tag = os.environ.get("MAX_PROFIT_WHEEL_TAG") or next(tags)
+        # ctypes fits any Python.
         build_data.update(pure_python=False, tag=f"py3-none-{tag}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()
 
 
-def build(root: Path, scratch: Path) -> Path:
+def platform_tag() -> str:
+    """A manylinux or musllinux tag is for auditwheel to grant."""
+    tags = (tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
+    return os.environ.get("MAX_PROFIT_WHEEL_TAG") or next(tags)
+
+
+def build(root: Path, scratch: Path, tag: str) -> Path:
     """Cargo says where the library is and what it is called, on any platform and settings."""
-    cargo = shutil.which("cargo")
-    if cargo is None:
+    command = [cargo(), *BUILD.split(), "--message-format=json-render-diagnostics"]
+    if target := os.environ.get("MAX_PROFIT_ZIG_TARGET"):
+        command = ["cargo-zigbuild", *command[1:], f"--target={target}"]
+    command += [f"--manifest-path={manifest(root, scratch)}", "--", f"--remap-path-prefix={root}=."]
+    if kind_of(tag, SYSTEMS) != "macOS":  # Cargo.toml says why.
+        command.append("-Cstrip=symbols")
+    messages = map(json.loads, subprocess.check_output(command, cwd=root).splitlines())
+    files = [Path(name) for message in messages for name in message.get("filenames", [])]
+    return [file for file in files if file.suffix in (".so", ".dylib", ".dll")][-1]
+
+
+def cargo() -> str:
+    found = shutil.which("cargo")
+    if found is None:
         raise SystemExit(
             "max_profit is built with Cargo, which is not on the PATH: "
             "install Rust 1.94 or later from https://rustup.rs"
         )
-    command = [cargo, *BUILD.split(), "--message-format=json-render-diagnostics"]
-    if target := os.environ.get("MAX_PROFIT_ZIG_TARGET"):
-        command = ["cargo-zigbuild", *command[1:], f"--target={target}"]
-    command += [f"--manifest-path={manifest(root, scratch)}", "--", f"--remap-path-prefix={root}=."]
-    messages = map(json.loads, subprocess.check_output(command, cwd=root).splitlines())
-    files = [Path(name) for message in messages for name in message.get("filenames", [])]
-    return [file for file in files if file.suffix in (".so", ".dylib", ".dll")][-1]
+    return found
+
+
+def target_of(library: Path, root: Path) -> str:
+    """Cargo builds in TARGET/PROFILE if any setting names a target. Otherwise it is the host."""
+    rustc = os.environ.get("RUSTC", "rustc")
+    targets = subprocess.check_output([rustc, "--print=target-list"], cwd=root, text=True).split()
+    folder = library.parent.parent.name
+    if folder in targets:
+        return folder
+    return subprocess.check_output([rustc, "--print=host-tuple"], cwd=root, text=True).strip()
+
+
+def check_agreement(tag: str, target: str) -> None:
+    """The tag comes from Python and the library from Cargo, which may be for another platform."""
+    if any(kind_of(tag, kinds) != kind_of(target, kinds) for kinds in (CPUS, SYSTEMS)):
+        raise SystemExit(
+            f"this wheel is for {tag}, but Cargo built max_profit for {target}: set "
+            "CARGO_BUILD_TARGET to Rust's name for this Python's platform, or use another Python"
+        )
+
+
+def kind_of(name: str, kinds: dict[str, str]) -> str | None:
+    return next((kind for kind, spellings in kinds.items() if re.search(spellings, name)), None)
 
 
 def manifest(root: Path, scratch: Path) -> Path:

@@ -30,7 +30,7 @@ pub enum Error {
     CrossedQuote,
     /// The bid, the ask, the positions or an output differ in length.
     UnequalLengths,
-    /// A grade, a frontier, regrets, `settled_at` or a stream came with a trade limit, gap or hold.
+    /// The call does not take a trade limit, a gap or a hold, and got one.
     UnsupportedRules,
     /// A position is NaN, outside -1 to 1, or a fraction when compounding.
     BadPosition,

@@ -74,7 +74,7 @@ pub fn profit_u32(prices: &[u32], rules: &Rules) -> Result<u64, Error> {
 ///
 /// The result is within 1e-9 of the optimum, relative to the larger of the profit and
 /// the largest |price| dealt at, or of the result and 1 when compounding. `docs/model.md`
-/// says what a gap and a hold change, and on which extreme series rounding can add up to more.
+/// says on which extreme series rounding can add up to more.
 ///
 /// # Errors
 /// The rules are invalid, a price is infinite (or not positive when compounding),
@@ -102,7 +102,7 @@ pub fn trades_u32(prices: &[u32], rules: &Rules) -> Result<Vec<Trade>, Error> {
 }
 
 /// Trades that earn [`profit_f64`], in time order. None loses or only breaks even. With no
-/// limit, gap or hold, decimals of up to 12 digits and below 1e15 give the trades of their ticks.
+/// trade limit, decimals of up to 12 digits and below 1e15 give the trades of their ticks.
 ///
 /// # Errors
 /// As for [`profit_f64`].
@@ -138,8 +138,8 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 }
 
 /// Sets `bars[i]` to the first bar whose price makes label `i` final, or to the number of bars if
-/// none does yet. A model that is trained before that bar must not see the label. It never
-/// allocates.
+/// none does yet. A model that is trained before that bar must not see the label. It allocates
+/// only under a gap or a hold.
 ///
 /// ```
 /// let (prices, mut bars) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0; 6]);
@@ -149,7 +149,8 @@ pub fn labels(bid: &[f64], ask: &[f64], rules: &Rules, positions: &mut [i8]) -> 
 /// ```
 ///
 /// # Errors
-/// As for [`labels`], or the rules are those that a [`Stream`] refuses. `bars` is then untouched.
+/// As for [`labels`], or the rules have a trade limit or compound with shorts. `bars` is then
+/// untouched.
 pub fn settled_at(
     bid: &[f64],
     ask: &[f64],

@@ -24,6 +24,22 @@ elseif(NOT triple)
   string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" triple "${about}")
 endif()
 
+# A library for another CPU would fail only when it is linked, and with no word of the cause.
+string(REGEX MATCH "^[^-]+" cpu "${triple}")
+set(pointer_size 4)
+if(cpu MATCHES "64|s390x|sparcv9" AND NOT triple MATCHES "x32$|ilp32$")
+  set(pointer_size 8)
+endif()
+if(CMAKE_SIZEOF_VOID_P AND NOT CMAKE_SIZEOF_VOID_P EQUAL pointer_size)
+  message(FATAL_ERROR "The C compiler has ${CMAKE_SIZEOF_VOID_P}-byte pointers, but Cargo would build "
+    "max_profit for ${triple}: set CARGO_BUILD_TARGET to Rust's name for the compiler's target")
+endif()
+string(REPLACE aarch64 arm64 apple_cpu "${cpu}")
+if(APPLE AND CMAKE_OSX_ARCHITECTURES AND NOT CMAKE_OSX_ARCHITECTURES STREQUAL apple_cpu)
+  message(FATAL_ERROR "CMAKE_OSX_ARCHITECTURES is ${CMAKE_OSX_ARCHITECTURES}, but Cargo would build "
+    "max_profit for ${triple}: name one architecture, and set CARGO_BUILD_TARGET to Rust's name for it")
+endif()
+
 set(out "${CMAKE_CURRENT_BINARY_DIR}")
 set(built "${out}/cargo/${triple}")
 set(archive libmax_profit.a)
@@ -53,6 +69,9 @@ else()
   set(link_flags -C link-arg=-Wl,-soname,${loaded_as})
   set(copy_archive env "CC='${CMAKE_C_COMPILER}'" sh "${top}/packaging/seal.sh")
   set(system_libraries pthread m ${CMAKE_DL_LIBS})
+endif()
+if(NOT APPLE) # Cargo.toml says why.
+  list(APPEND link_flags -C strip=symbols)
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT MSVC)
   list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")

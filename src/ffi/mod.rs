@@ -36,12 +36,14 @@ pub unsafe extern "C" fn max_profit(prices: *const u32, len: usize) -> u64 {
     prices.ok().and_then(crate::max_profit).unwrap_or(u64::MAX)
 }
 
-/// Sets *profit to the exact best profit on whole ticks. NULL rules mean
-/// MAX_PROFIT_RULES_INIT.
+/// Sets *profit to the exact best profit on whole ticks.
 ///
-/// Time is O(len), with a bound that does not depend on max_trades. Working memory is
-/// under 32 bytes a price; with no trade limit it is only 16 bytes for each bar of min_gap.
-/// With a min_hold, it is sure to be exact for up to 2^29 prices.
+/// It takes O(len) time, with a bound that does not depend on max_trades. With a trade limit,
+/// working memory is under 32 bytes a price. With no limit, gap or hold there is none.
+///
+/// With a gap or a hold and no limit, working memory is 16 bytes for each bar of min_gap, and 40
+/// for each bar of min_hold. Both count only up to len. A long series needs up to 1 KB more for
+/// each of those bars, but that part is never over 2 bytes a price.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_u32(
     prices: *const u32,
@@ -56,18 +58,17 @@ pub unsafe extern "C" fn max_profit_u32(
 
 /// As max_profit_u32(), on doubles.
 ///
-/// NaN is a missing bar: nothing trades on it, a position can be held across it, and
-/// it keeps its index. Negative prices are valid. Infinite ones are refused, and so is
-/// a profit that overflows.
+/// NaN is a missing bar. Nothing trades on it, but a position can be held across it, and it keeps
+/// its index. Negative prices are valid. Infinite prices are refused, and so is a profit that
+/// overflows.
 ///
-/// The result is within 1e-9 of the optimum. That is relative to the profit, or to the largest
-/// |price| that a best plan deals at if that is larger. When compounding it is relative to the
-/// result, or to 1. Whole numbers and a whole fee give the exact profit, while all are below 2^53
-/// and the rounding mode is the default.
+/// The error of the result is under 1e-9 times the profit, or times the largest |price| that a
+/// best plan deals at if that is larger. When compounding, the error is under 1e-9 times the
+/// result, or under 1e-9 if the result is below 1. Whole prices and a whole fee give the exact
+/// profit, as long as they and the profit are below 2^53 and the rounding mode is the default.
 ///
-/// Extreme series can do worse, such as over 100,000 trades that each gain next to nothing, or
-/// one wild price under a min_hold: write NaN for a bad print.
-/// "Precision" in docs/model.md lists them, and says what a min_gap and a min_hold change.
+/// Many thousands of trades that each gain next to nothing can add up to a larger error.
+/// "Precision" in docs/model.md gives the details.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_f64(
     prices: *const f64,
@@ -79,13 +80,13 @@ pub unsafe extern "C" fn max_profit_f64(
     unsafe { max_profit_bid_ask(prices, prices, len, rules, profit) }
 }
 
-/// As max_profit_f64(), buying at ask and selling at bid. fee_rate is a share of the price
-/// dealt at. Fold costs that vary by bar, or differ by side, into the two arrays.
-///
-/// NaN closes one side alone: with no ask nothing can be bought on that bar, but a unit can
-/// still be sold. An ask above every bid, such as DBL_MAX, or a bid below every ask is never
-/// dealt at, and does no harm, though compounding still needs it positive.
+/// As max_profit_f64(), but a plan buys at the ask and sells at the bid. fee_rate is a share of the
+/// price that is dealt at. Fold costs that vary by bar, or differ by side, into the two arrays.
 /// A bid above the ask of its own bar is refused.
+///
+/// NaN closes only its own side of a bar. With no ask, nothing can be bought on that bar, but a
+/// unit can still be sold. An ask above every bid, such as DBL_MAX, is never dealt at and does no
+/// harm. The same goes for a bid below every ask, though compounding still needs it positive.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_bid_ask(
     bid: *const f64,
@@ -98,17 +99,19 @@ pub unsafe extern "C" fn max_profit_bid_ask(
     unsafe { profit_call([bid, ask], len, rules, profit, crate::profit_bid_ask) }
 }
 
-/// Writes the fewest trades that earn the profit of max_profit_u32(), in time order,
-/// and sets *count to their number. It refuses whatever that call refuses.
+/// Writes the fewest trades that earn the profit of max_profit_u32(), in time order, and sets
+/// *count to their number. It refuses whatever that call refuses.
 ///
-/// The smaller of len and max_trades is always capacity enough. With too little, it
-/// writes nothing past capacity, sets *count to the number needed and returns
-/// MAX_PROFIT_SHORT_BUFFER. So (NULL, 0) asks for the size, at the cost of a full call.
+/// The smaller of len and max_trades is always enough capacity. If the capacity is too small, the
+/// call writes nothing past it, sets *count to the number needed and returns
+/// MAX_PROFIT_SHORT_BUFFER. So passing NULL and 0 asks for the size, at the cost of a full call.
 ///
-/// No trade enters on the bar where one of the same side exits. With no rules, a trade
-/// enters on the last bar of a flat bottom and exits on the first bar of a flat top.
-/// The same input gives the same trades on every back end. Working memory is under
-/// 32 bytes a price.
+/// No trade enters on the bar where a trade of the same side exits. With no rules, a trade enters
+/// on the last bar of a flat bottom and exits on the first bar of a flat top. The same input gives
+/// the same trades on every back end. The padding of each trade is zero.
+///
+/// Working memory is under 32 bytes a price. With a gap or a hold and no limit, it is instead a
+/// byte a price more than that of the profit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_trades_u32(
     prices: *const u32,
@@ -125,9 +128,9 @@ pub unsafe extern "C" fn max_profit_trades_u32(
     unsafe { trades_call([prices; 2], len, rules, trades, capacity, count, find) }
 }
 
-/// As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only
-/// breaks even. With no limit, gap or hold, prices and a fee that are decimals of up to 12
-/// digits, with ticks above 1e-290 and sizes below 1e15, give exactly the trades of their ticks.
+/// As max_profit_trades_u32(), for the profit of max_profit_f64(). No trade loses or only breaks
+/// even. With no trade limit, prices and a fee that are decimals of up to 12 digits give the same
+/// trades as their ticks. "Precision" in docs/model.md states the range in which that holds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_trades_f64(
     prices: *const f64,
@@ -160,11 +163,12 @@ pub unsafe extern "C" fn max_profit_trades_bid_ask(
     unsafe { trades_call([bid, ask], len, rules, trades, capacity, count, find) }
 }
 
-/// Writes the len values that max_profit_positions() would give for the trades of
-/// max_profit_trades_bid_ask(), with no list of trades. It refuses whatever that call refuses.
-/// For one price a bar, pass the same array twice. With no limit, gap or hold, working memory
-/// is about a bit a price, or two with shorts. For compounding with shorts, see
-/// MAX_PROFIT_COMPOUND.
+/// Sets `positions[i]`, for each of len bars, to what the best plan holds from bar i to the next:
+/// 1, 0 or -1. The plan is that of max_profit_trades_bid_ask(), and it refuses whatever that call
+/// refuses. For one price a bar, pass the same array twice.
+///
+/// With no limit, gap or hold, working memory is about a bit a price, or two bits with shorts.
+/// Otherwise it is that of the trades. For compounding with shorts, see MAX_PROFIT_COMPOUND.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_labels(
     bid: *const f64,
@@ -181,13 +185,15 @@ pub unsafe extern "C" fn max_profit_labels(
     }
 }
 
-/// Sets `bars[i]`, for each of len labels, to the first bar whose price makes label i final: no
-/// later price can change it. It is len if the label is not final yet. To train on the bars before
-/// some cut without leaking, keep the labels whose value here is below the cut.
+/// Sets `bars[i]`, for each of len labels, to the first bar after which no future prices can change
+/// label i or any label before it. `bars[i]` is len if there is no such bar yet. To train without a
+/// leak on the bars before some cut, keep the labels whose value here is below that cut.
 ///
-/// A stream that has been given bars 0 to `bars[i]` has `settled` above i, and one bar sooner it had
-/// not. So `bars[i] >= i`, and the values never fall. It takes the rules that a stream does, and
-/// refuses the same prices. It takes O(len) time and never allocates.
+/// The values never fall, and `bars[i]` is at least i. They agree with the `settled` of a stream.
+/// The call refuses what max_profit_labels() does, a trade limit, and compounding with shorts.
+///
+/// It takes O(len) time. With no gap or hold it never allocates. Otherwise its working memory is
+/// 10 bytes a price more than that of the profit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_settled_at(
     bid: *const f64,
@@ -204,19 +210,19 @@ pub unsafe extern "C" fn max_profit_settled_at(
     }
 }
 
-/// Grades a strategy. `positions[i]`, from -1 to 1, is what it held from bar i to the next; it
-/// starts flat. `regret[i]` is set to what its move on bar i gave up against the best move from
-/// where it stood, with perfect play afterwards. The len regrets add up to the ceiling less what
-/// the strategy earned, as those of max_profit_regrets() do. None is negative or NaN.
+/// Grades a strategy. `positions[i]`, from -1 to 1, is what the strategy held from bar i to the
+/// next. It is flat before bar 0. `regret[i]` is set to what its move on bar i gave up against the
+/// best move from where it stood, with perfect play afterwards. The len regrets add up to the
+/// ceiling less what the strategy earned. None is negative or NaN.
 ///
-/// A whole position gets its entry of max_profit_regrets(), +infinity included. So close the
-/// last: any but 0 gets +infinity. Without compounding a position may be a fraction. That counts
-/// as thin layers that each trade a whole unit, so fee is charged on the size opened.
+/// A move between whole positions gets the value that max_profit_regrets() gives it. So the last
+/// position must be 0, or its regret is +infinity. Without compounding, a position may be a
+/// fraction. Half a unit earns half as much, and pays half the fee.
 ///
-/// When compounding with shorts, a run of -1 is one short, sized at its entry. A move that leaves
-/// only ruin, a multiple of 0 or less, gets +infinity, and the values after that mean nothing.
-/// Only compounding with shorts allocates: about 8 bytes a price on a random walk, and at most 50.
-/// It takes O(len log len) at worst, and other rules O(len).
+/// When compounding with shorts, a run of -1 is one short that was sized at its entry. Ruin is a
+/// multiple of 0 or less. A move after which ruin is certain gets +infinity, and the later values
+/// mean nothing. These rules take O(len log len) time at worst. Their working memory is about
+/// 8 bytes a price on a random walk, and at most 50. Other rules take O(len), and never allocate.
 ///
 /// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold and a bad
 /// position.
@@ -244,17 +250,18 @@ pub unsafe extern "C" fn max_profit_grade(
     })
 }
 
-/// Sets `profits[k]`, for each k below count, to the best profit with at most k trades. Hold a
-/// strategy against the value for its own number of trades. {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7.
+/// Sets `profits[k]`, for each k below count, to the best profit with at most k trades.
+/// {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7. Compare a strategy with the value for its own number of
+/// trades.
 ///
-/// The values start at 0 and never fall. From the trades of the unlimited plan on, they equal its
-/// profit. Each has the precision of max_profit_bid_ask() with that limit.
+/// The values start at 0 and never fall. Once k reaches the number of trades in the plan with no
+/// limit, they equal that plan's profit. Each has the precision of max_profit_bid_ask().
 ///
-/// Time is O(len + count log count), and working memory is under 40 bytes a price.
+/// It takes O(len + count log count) time, and its working memory is under 40 bytes a price.
 ///
-/// Compounding with shorts takes O(len) for each trade, up to those of the unlimited plan. It needs
-/// about 16 bytes a price on a random walk, and under 48 on any ordinary prices. The bound is 88 if
-/// the profit passes 270, or prices pass 1e30 or fall below 1e-30.
+/// Compounding with shorts instead takes O(len) time for each k, until the values stop rising. Its
+/// working memory is about 16 bytes a price on a random walk, and under 48 on any ordinary prices.
+/// The bound is 88 bytes if the profit is above 270, or a price is above 1e30 or below 1e-30.
 ///
 /// It takes the rules that max_profit_grade() does, and refuses the same prices.
 #[unsafe(no_mangle)]
@@ -276,15 +283,18 @@ pub unsafe extern "C" fn max_profit_frontier(
 
 /// Writes 9 * len values that give the regret of every move, whether or not a strategy made it.
 ///
-/// `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what a trader who reaches bar i holding
-/// `from` gives up by leaving it holding `to` instead of making the best move, with perfect
-/// play afterwards. Positions are -1, 0 and 1.
+/// Take a trader who reaches bar i with the position `from`, and leaves it with the position `to`.
+/// Positions are -1, 0 and 1. `regrets[9 * i + 3 * (from + 1) + (to + 1)]` is what that move gives
+/// up against the best move, with perfect play afterwards. It is in price units, or in logs when
+/// compounding. It is 0 for the best move, and is never negative or NaN.
 ///
-/// Along any plan, the regrets add up to the ceiling less what that plan earned, if the fee and
-/// the prices that it and the best plan deal at are below 1e300 in size. They are in price units,
-/// or logs when compounding. A regret is 0 for the best move, and never negative or NaN. It is
-/// +infinity for a move that cannot be made, from or to a short when shorts are off, from or to a
-/// position that could never be closed, and where it is too large for a double.
+/// A regret is +infinity in these cases:
+///  - The move cannot be made, because the price that it needs is missing.
+///  - Either position is a short while shorts are off, or could never be closed.
+///  - The regret is too large for a double.
+///
+/// Along any plan, the regrets add up to the ceiling less what that plan earned. For that, the fee
+/// and every price that this plan or the best plan deals at must be below 1e300 in size.
 ///
 /// It refuses what max_profit_bid_ask() does, a trade limit, a min_gap, a min_hold, and
 /// compounding with shorts. It never allocates.

@@ -17,7 +17,8 @@ pub enum Status {
     MISALIGNED = 2,
     /// A length, count or capacity spans more than PTRDIFF_MAX bytes.
     BAD_LENGTH = 3,
-    /// struct_size is wrong, as in a zeroed struct.
+    /// The rules were not set up. Their struct_size is unknown, or they lack the mark set_up and
+    /// have a max_trades of 0.
     BAD_STRUCT_SIZE = 4,
     /// flags has a bit that this version does not know.
     UNKNOWN_FLAG = 5,
@@ -27,8 +28,8 @@ pub enum Status {
     BAD_FEE_RATE = 7,
     /// A u32 call got a fractional fee, a fee_rate or compounding.
     NEEDS_F64 = 8,
-    /// Compounding came with a fee; a trade limit with a min_hold; or compounding and shorts with
-    /// a trade limit, a regret table, settled_at or a stream.
+    /// Two rules do not combine, or the call does not take compounding with shorts. The comment
+    /// on max_profit_rules lists the cases.
     CONFLICTING_RULES = 9,
     /// A price is infinite.
     INFINITE_PRICE = 10,
@@ -46,8 +47,7 @@ pub enum Status {
     INTERNAL_ERROR = 16,
     /// A bid is above the ask of its own bar, as when the two arrays are swapped.
     CROSSED_QUOTE = 17,
-    /// A grade, a frontier, regrets, settled_at or a stream got a trade limit, a min_gap above 0
-    /// or a min_hold above 1.
+    /// The call does not take a trade limit, a min_gap above 0 or a min_hold above 1, and got one.
     UNSUPPORTED_RULES = 18,
     /// A stream was not initialised, as when it was zeroed instead.
     BAD_STREAM = 19,

@@ -54,7 +54,8 @@ unsafe fn initialised(stream: *const CStream) -> Result<*const Stream, Status> {
     }
 }
 
-/// Starts a stream with no bars. No call on a stream allocates.
+/// Starts a stream with no bars. It refuses a trade limit, a min_gap, a min_hold, and compounding
+/// with shorts. No call on a stream allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_stream_init(
     stream: *mut CStream,
@@ -76,14 +77,14 @@ pub unsafe extern "C" fn max_profit_stream_init(
     })
 }
 
-/// Takes len more bars, with prices as for max_profit_bid_ask(). It writes the trades that
-/// they make final, each as early as it is certain, and sets *count to their number. Bars
-/// count from the stream's start. However a series is cut into pushes, its final trades and
-/// then the open one are the trades of max_profit_trades_bid_ask().
+/// Takes len more bars, whose prices are as for max_profit_bid_ask(). It writes the trades that
+/// these bars make final, and sets *count to their number. Their bars count from the start of the
+/// stream. However a series is cut into pushes, its final trades and the open one are together the
+/// trades of max_profit_trades_bid_ask().
 ///
-/// len is always capacity enough. With too little, it does as max_profit_trades_u32() does.
-/// A NULL count, with a capacity of 0, drops the trades. A push that fails, for a short
-/// buffer too, leaves the stream unchanged.
+/// A capacity of len is always enough. If it is too small, the call does what
+/// max_profit_trades_u32() does. To drop the trades, pass a NULL count and a capacity of 0. A push
+/// that fails leaves the stream unchanged, even if only the buffer was short.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_stream_push(
     stream: *mut CStream,

@@ -14,6 +14,17 @@ def test_the_readme_prints_what_its_comments_say():
     assert run("README.md")["printed"].splitlines() == said
 
 
+def test_every_link_of_the_manual_has_its_file_and_heading():
+    for page in [TOP / "README.md", TOP / "CHANGELOG.md", *TOP.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
+                assert anchor in anchors, (page.name, file, anchor)
+
+
 def test_polars_gets_dates_for_row_numbers():
     table = run("docs/python.md")["table"]
     assert table["known"].to_list() == [*table["day"][2:], None, None]
