@@ -7,6 +7,7 @@ import numpy as np
 
 from ._arrays import Array
 from ._layout import Layout
+from ._pandas import factorized
 
 IF_MEANT = "If the rows are right as they are, drop the index with reset_index(drop=True)"
 UNCHECKED = (
@@ -85,7 +86,7 @@ def _codes_and_labels(index: Any, at: int) -> tuple[Array, Any]:
         return index.codes[at], index.levels[at]
     if index.dtype.kind in "Mmiuf":
         return np.arange(len(index)), index  # Numbering them would take long.
-    codes, labels = index.factorize()
+    codes, labels = factorized(index)
     return codes, labels
 
 

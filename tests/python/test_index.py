@@ -90,7 +90,6 @@ def test_other_labels_and_repeated_dates_are_taken_as_they_stand(index):
         ["2020-01-02", " 1000 "],
         pd.interval_range(0, 2),
         [datetime.time(9), datetime.time(10)],
-        pd.Index(pd.arrays.ArrowExtensionArray(pa.array(DAYS.date[:2]).dictionary_encode())),
     ],
 )
 def test_other_text_and_other_kinds_are_not_checked(texts):
@@ -311,3 +310,10 @@ def test_dates_in_seconds_match_those_in_nanoseconds(zone):
     assert profit(long_bid, ask=long_ask, by=0)["A"] == 4
     with pytest.raises(ValueError, match="indexes that differ, first on row 0"):
         profit(bid, ask=ask.shift(freq="1ns"))
+
+
+def test_dates_in_an_arrow_dictionary_are_checked_as_dates():
+    days = pd.Index(pd.arrays.ArrowExtensionArray(pa.array(DAYS.date[:2]).dictionary_encode()))
+    assert profit(pd.Series([1, 3], days)) == 2
+    with pytest.raises(ValueError, match="newest first"):
+        profit(pd.Series([1, 3], days[::-1]))
