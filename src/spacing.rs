@@ -61,6 +61,11 @@ impl<T: Copy> Delay<T> {
         replace(&mut self.slots[self.next - 1], value)
     }
 
+    /// The values whose delay is not over, in any order.
+    pub fn waiting(&self) -> &[T] {
+        &self.slots
+    }
+
     /// Changes all the values that are waiting.
     #[inline(always)]
     pub fn change(&mut self, change: impl Fn(T) -> T) {

@@ -40,7 +40,8 @@ pub fn write(
 }
 
 /// For each bar, how long the plans that part there can be built on. One more item is for the plans
-/// that never part.
+/// that never part. A plan is noted on the last bar that can build on it, which is when it leaves
+/// its delay. So each note can overwrite the one before.
 #[inline(never)]
 fn open_until<const SIDE_COUNT: usize>(
     marks: &[Marks],
@@ -72,18 +73,24 @@ fn open_until<const SIDE_COUNT: usize>(
             for (side, &before) in held_enough.iter().enumerate() {
                 let after = after_moving(before, 0);
                 flat = select_unpredictable(is_marked(word.exits[side]), after, flat);
+                open_until[before] = bar;
             }
-            open_until[flat] = open_until[flat].max(bar + spacing.gap.max(1));
 
             let rested = gap.pass(flat);
+            open_until[rested] = bar + usize::from(spacing.gap == 0);
             for (side, holding) in holdings.iter_mut().enumerate() {
                 let enters = is_marked(word.entries[side]) & (bar >= first_entries[side]);
                 *holding =
                     select_unpredictable(enters, after_moving(rested, SIDES[side]), *holding);
-                open_until[*holding] = open_until[*holding].max(bar + spacing.hold);
             }
         }
         start = end;
+    }
+
+    // The plans that are still waiting can be built on after the last bar.
+    let still_held = hold.waiting().as_flattened().iter().chain(&holdings);
+    for &parts in still_held.chain(gap.waiting()) {
+        open_until[parts] = labels.len();
     }
     Ok(open_until)
 }
