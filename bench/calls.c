@@ -275,10 +275,17 @@ static double loop_labels_gap(const call *c) {
     return gap_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap, c->prices.labels);
 }
 
-static double loop_labels_hold(const call *c) {
+static double labels_by_hold_loop(const call *c, size_t piece) {
     static double ring[MAX_HOLD];
-    return hold_loop(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_hold, ring, c->prices.labels);
+    const series *s = &c->prices;
+    double profit = 0;
+    for (size_t at = 0; at < s->len; at += piece)
+        profit += hold_loop(s->doubles + at, at_most(s->len - at, piece), c->rules.fee_rate, c->rules.min_hold, ring, s->labels + at);
+    return profit;
 }
+
+static double loop_labels_hold(const call *c) { return labels_by_hold_loop(c, c->prices.len); }
+static double loop_labels_hold_252(const call *c) { return labels_by_hold_loop(c, 252); }
 
 static double loop_gap_f64(const call *c) {
     return cash_held_gap_f64(c->prices.doubles, c->prices.len, c->rules.fee_rate, c->rules.min_gap);
@@ -326,5 +333,6 @@ const entrant LABEL_LOOP_32 = {"label loop", loop_labels_32, one_price_labels};
 const entrant LABEL_LOOP_16 = {"label loop", loop_labels_16, one_price_labels};
 const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_labels};
 const entrant HOLD_LOOP = {"label loop, with a ring", loop_labels_hold, one_price_labels};
+const entrant HOLD_LOOP_252 = {"label loop, with a ring", loop_labels_hold_252, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

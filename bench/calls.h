@@ -19,7 +19,7 @@ extern const entrant CASH_HELD_U32, CASH_HELD_F64, CASH_HELD_LOGS, CASH_HELD_GAP
 extern const entrant RUNS_U32, RUNS_F64, SMALL_TABLE, TABLE_U32, TABLE_F64;
 extern const entrant LABEL_LOOP, LABEL_LOOP_U32, LABEL_LOOP_BID_ASK;
 extern const entrant LABEL_LOOP_252, LABEL_LOOP_64, LABEL_LOOP_32, LABEL_LOOP_16;
-extern const entrant GAP_LOOP, HOLD_LOOP, GRADE_LOOP, REGRET_LOOP, LABEL_LOOP_EACH;
+extern const entrant GAP_LOOP, HOLD_LOOP, HOLD_LOOP_252, GRADE_LOOP, REGRET_LOOP, LABEL_LOOP_EACH;
 
 /* Stops the benchmark if `settled_at` calls a label final too soon. */
 void check_settled_labels(const call *c);

@@ -1,6 +1,6 @@
 //! Vectors of one lane. They serve any other CPU, and single prices on every CPU.
 
-use super::{Floats, InVectors, Isa, Price, Rows, Vector};
+use super::{InVectors, Isa, Price, Rows, Vector};
 
 pub struct Portable;
 
@@ -50,7 +50,9 @@ impl<T: Price> Vector for One<T> {
     }
 }
 
-impl Floats for One<f64> {
+/// x86-64 has its own, in `sse2`.
+#[cfg(not(target_arch = "x86_64"))]
+impl super::Floats for One<f64> {
     inlined! {
         fn mul(self, other: Self) -> Self { Self(self.0 * other.0) }
         fn greater(self, other: Self) -> Self { Self::mask(self.0 > other.0) }

@@ -1,5 +1,6 @@
 //! Any x86-64. SSE2 compares only signed lanes, so the unsigned order is built by hand.
 
+use super::portable::One;
 use super::{Floats, InVectors, Isa, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -121,4 +122,25 @@ impl Floats for F64x2 {
         fn greater(self, other: Self) -> Self { Self(_mm_cmpgt_pd(self.0, other.0)) }
         fn at_least(self, other: Self) -> Self { Self(_mm_cmpge_pd(self.0, other.0)) }
     }
+}
+
+/// Single doubles borrow the masks of vectors. If a mask came from a `bool`, the compiler would turn
+/// each select into a branch, and prices make such branches hard to predict.
+impl Floats for One<f64> {
+    intrinsics! {
+        fn mul(self, other: Self) -> Self { Self::splat(self.lane(0) * other.lane(0)) }
+        fn greater(self, other: Self) -> Self { narrow(F64x2(_mm_cmplt_sd(widen(other).0, widen(self).0))) }
+        fn at_least(self, other: Self) -> Self { narrow(F64x2(_mm_cmple_sd(widen(other).0, widen(self).0))) }
+        fn select(self, if_set: Self, if_clear: Self) -> Self { narrow(widen(self).select(widen(if_set), widen(if_clear))) }
+    }
+}
+
+#[inline(always)]
+fn widen(single: One<f64>) -> F64x2 {
+    F64x2::splat(single.lane(0))
+}
+
+#[inline(always)]
+fn narrow(vector: F64x2) -> One<f64> {
+    One::splat(vector.lane(0))
 }

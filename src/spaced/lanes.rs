@@ -61,7 +61,7 @@ pub fn run<const SIDES: usize>(
         series.backend.run(Width)
     };
     let mut done = warm_up(series.spacing).min(series.len);
-    take_alone(&mut sweep, series, 0..done, marks, book);
+    sweep = take_alone(sweep, series, 0..done, marks, book);
 
     while let Some(stretch) = stretch_for(series.spacing, series.len - done, lanes) {
         let mut seams = filled(Seam::default(), sweep.value_count())?;
@@ -76,12 +76,12 @@ pub fn run<const SIDES: usize>(
             if jump(&mut sweep, &seams, lane) {
                 book(gains);
             } else {
-                take_alone(&mut sweep, series, done..done + stretch, marks, book);
+                sweep = take_alone(sweep, series, done..done + stretch, marks, book);
             }
             done += stretch;
         }
     }
-    take_alone(&mut sweep, series, done..series.len, marks, book);
+    take_alone(sweep, series, done..series.len, marks, book);
     Ok(())
 }
 
@@ -125,17 +125,45 @@ fn jump<const SIDES: usize>(sweep: &mut Sweep<Scalar, SIDES>, seams: &[Seam], la
     agrees
 }
 
+/// The true sweep takes `bars`. It is passed by value, so that it can stay in registers meanwhile.
 #[inline(never)]
-fn take_alone<const SIDES: usize>(
-    sweep: &mut Sweep<Scalar, SIDES>,
+fn take_alone<'a, const SIDES: usize>(
+    sweep: Sweep<'a, Scalar, SIDES>,
     series: &Series,
     bars: Range<usize>,
     marks: &mut [Marks],
     book: &mut dyn FnMut(f64),
-) {
-    for first in bars.clone().step_by(PIECE) {
-        let len = PIECE.min(bars.end - first);
-        book(take(sweep, series, first..first + len, 0, marks).lane(0));
+) -> Sweep<'a, Scalar, SIDES> {
+    series.backend.run(Alone {
+        sweep,
+        series,
+        bars,
+        marks,
+        book,
+    })
+}
+
+/// It has only one lane, but is still faster in the instructions of the best back end.
+struct Alone<'a, 'b, const SIDES: usize> {
+    sweep: Sweep<'a, Scalar, SIDES>,
+    series: &'b Series<'b>,
+    bars: Range<usize>,
+    marks: &'b mut [Marks],
+    book: &'b mut dyn FnMut(f64),
+}
+
+impl<'a, const SIDES: usize> Kernel for Alone<'a, '_, SIDES> {
+    type Output = Sweep<'a, Scalar, SIDES>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Self::Output {
+        let mut sweep = self.sweep;
+        for first in self.bars.clone().step_by(PIECE) {
+            let piece = first..self.bars.end.min(first + PIECE);
+            let gains = take(&mut sweep, self.series, piece, 0, self.marks);
+            (self.book)(gains.lane(0));
+        }
+        sweep
     }
 }
 
