@@ -45,6 +45,8 @@ echo "$PLATFORMS" | while read -r target oldest tag; do
         *darwin)
             export MACOSX_DEPLOYMENT_TARGET="$oldest"
             flag -Clink-arg=-Wl,-install_name,@rpath/libmax_profit.dylib
+            # The library is not stripped, so the linker must leave out its map to our object files.
+            flag -Clink-arg=-Wl,-S
             ;;
         esac
         build --wheel
