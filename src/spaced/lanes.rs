@@ -158,9 +158,10 @@ impl<'a, const SIDES: usize> Kernel for Alone<'a, '_, SIDES> {
     #[inline(always)]
     fn run<I: Isa>(self) -> Self::Output {
         let mut sweep = self.sweep;
+        let mut levels = [Levels::MISSING];
         for first in self.bars.clone().step_by(PIECE) {
             let piece = first..self.bars.end.min(first + PIECE);
-            let gains = take(&mut sweep, self.series, piece, 0, self.marks);
+            let gains = take(&mut sweep, self.series, piece, 0, &mut levels, self.marks);
             (self.book)(gains.lane(0));
         }
         sweep
@@ -201,13 +202,14 @@ impl<const SIDES: usize> Kernel for Round<'_, SIDES> {
         let early = first - warm_up(series.spacing);
         let mut memory = Memory::<I::F64, SIDES>::new(series.spacing)?;
         let mut sweep = memory.start(early);
+        let mut levels = [Levels::MISSING; LANES];
         let mut gains = [0.0; LANES];
         // The warm-up and the stretch share one loop, so that it is compiled once.
         for (bars, marks) in [
             (early..first, &mut [][..]),
             (first..first + stretch, self.marks),
         ] {
-            gains = in_lanes(take(&mut sweep, series, bars, stretch, marks));
+            gains = in_lanes(take(&mut sweep, series, bars, stretch, &mut levels, marks));
             let mut seams = self.seams.iter_mut();
             sweep.revise(|value| {
                 if let Some(seam) = seams.next() {
@@ -222,16 +224,17 @@ impl<const SIDES: usize> Kernel for Round<'_, SIDES> {
 }
 
 /// Takes `bars` in lane 0, and those `apart` later in each further lane. It gives their gains.
+/// `levels` is room for a word of each lane.
 #[inline(always)]
 fn take<V: Floats, const SIDES: usize>(
     sweep: &mut Sweep<V, SIDES>,
     series: &Series,
     bars: Range<usize>,
     apart: usize,
+    levels: &mut [Levels],
     marks: &mut [Marks],
 ) -> V {
     debug_assert!(bars.start.is_multiple_of(WORD) && apart.is_multiple_of(WORD));
-    let mut levels = [Levels::MISSING; LANES];
     let levels = &mut levels[..V::WIDTH];
     let mut gains = V::splat(0.0);
     for first in bars.clone().step_by(WORD) {
