@@ -154,12 +154,12 @@ impl<'a, C: Solvable> Call<'a, C> {
 impl<C: Solvable + Additive + OfDoubles> Call<'_, C> {
     /// The prices have been checked.
     fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
-        debug_assert!(!matches!(self.method, Method::Spaced(_)));
+        debug_assert!(!self.method.has_spacing());
         swings::below_ceiling(&self.market, count)
     }
 
     fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
-        debug_assert!(!matches!(self.method, Method::Spaced(_)));
+        debug_assert!(!self.method.has_spacing());
         self.check_prices()?;
         grade::write(&self.market, strategy, regret);
         Ok(())

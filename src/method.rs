@@ -61,12 +61,19 @@ impl Method {
             // A single trade has no gap to keep.
             Self::OneTrade
         } else if is_spaced {
+            // Under a hold a further trade may add more than the one before, so no limit may bind.
+            debug_assert!(!spacing.holds());
             Self::LimitedWithGap { gap, limit }
         } else if has_limit {
             Self::Limited(limit)
         } else {
             Self::Unlimited
         }
+    }
+
+    /// Whether it keeps to a gap or a hold.
+    pub fn has_spacing(self) -> bool {
+        matches!(self, Self::Spaced(_) | Self::LimitedWithGap { .. })
     }
 
     /// Whether its plan is the engine's with no limit, as it is where only one trade fits.
