@@ -12,11 +12,10 @@ from . import _cuts, _labels, _results, _solve
 from . import _library as c
 from ._arrays import Array
 from ._docs import documented
+from ._library import Trades
 from ._market import Market
 from ._rules import Fees, Terms, flag, refuse_all_in, refuse_bounds, refusing_other_rules, terms
 from ._table import Table
-
-Trades = NDArray[np.void]
 
 _DOUBLE = np.dtype(np.float64)
 

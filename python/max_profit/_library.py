@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ._loading import library
 
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
+Trades = NDArray[np.void]
 
 # The statuses that the package tells apart.
 OK = 0
@@ -87,7 +88,7 @@ def pointers(array: Any, starts: Any) -> list[object]:
     return list(map(c_void_p.from_param, addresses.tolist()))
 
 
-def first_trades(slots: NDArray[np.void], count: int) -> NDArray[np.void]:
+def first_trades(slots: Trades, count: int) -> Trades:
     """A copy of some trades. It goes by bytes, as NumPy would leave junk in their padding."""
     copy = np.empty(count, TRADE)
     if count:

@@ -10,17 +10,15 @@ from ctypes import byref, c_double, c_size_t
 from typing import NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _library as c
 from . import _pushes
 from ._docs import documented
 from ._faults import of_rules, refusal
+from ._library import Trades
 from ._market import Market
 from ._rules import refuse_all_in, refusing_other_rules, terms
 from ._table import Table
-
-Trades = NDArray[np.void]
 
 # The library's stream, and the dates of the last push that had any. A push replaces it whole.
 _State = tuple[c.CStream, _pushes.Period]

@@ -34,6 +34,7 @@ pub struct Probe {
     outcome: Outcome,
 }
 
+#[derive(Clone, Copy)]
 pub enum Found {
     /// The limit does not bind.
     Unlimited(Probe),

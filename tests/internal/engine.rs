@@ -42,9 +42,9 @@ fn general<C: InQuanta>(
     let (low, high) = if low < high { (low, high) } else { (1.0, 1.0) };
     let problem = Problem::within(market, spec.gap, || Extent { low, high });
     let mut trades = Vec::new();
-    let found = || search::find(&problem, spec.limit);
-    found()?.emit(&problem, spec.limit, &mut |more| trades.extend(more))?;
-    Ok((found()?.profit(&problem, spec.limit)?, trades))
+    let found = search::find(&problem, spec.limit)?;
+    found.emit(&problem, spec.limit, &mut |more| trades.extend(more))?;
+    Ok((found.profit(&problem, spec.limit)?, trades))
 }
 
 fn general_doubles(prices: &impl Bars, spec: Spec) -> Result<(f64, Vec<Trade>), Error> {
