@@ -11,4 +11,7 @@ mv clone/{README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
 rm -rf clone
 export PYTHONPATH=$work/installed
 pytest -q tests/python
+# Before 0.6.0, backtesting.py put its commission into the prices.
+pip install --quiet --no-deps --target old backtesting==0.5.0
+PYTHONPATH=$work/old:$PYTHONPATH pytest -q tests/python/test_grade_backtesting.py -k sweep_over_stops
 pytest -q --doctest-modules --pyargs max_profit

@@ -1,139 +1,162 @@
 """Reads the result of backtesting.py's `Backtest.run()`.
 
 That library records trades, and not fills. It lists the closed trades in the order of their exits,
-and a trade that was closed in parts once for each part. So the order of the entries has to be
-worked out again, from how its broker goes through the orders.
+and a trade that was closed in parts once for each part. The order of the entries is not recorded,
+so each bar gets a plain one:
 
-The broker takes one *step* for each bar. A step fills its market orders at that bar's open, or with
-`trade_on_close` at the close before, and its other orders within the bar. Orders that close older
-trades come first. The stops and targets of a new trade are tried after the step's entries.
+1. The exits of older trades.
+2. The round trips that lie within the bar.
+3. The entries that stay open.
+
+Trades that entered on one bar at one price are one *entry*, which is made when the first of them
+needs it. Only on the last bar are they made one after the other, because `finalize_trades` plays
+that bar twice.
+
+With `trade_on_close`, the broker fills a market order while it plays the next bar, and may pay for
+it with what that bar's stops have freed. So an entry at a close takes its turn with the next bar.
 
 The strategy's own trades and bars are read, and not the table `_trades`. The table lacks the open
 trades, and a `FractionalBacktest` gives it other units than the bars have.
 """
 
-import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._run import Fills, Record, sides_after
+from ._arrays import Array
+from ._run import Fills, Record
 from ._table import Table
 
 
 class _Fill(NamedTuple):
-    trade: Any
     bar: int
     price: float
     size: float
-    fee: float
+    trade_sizes: list[int]  # of the trades that it opens or closes
 
 
-class _Steps:
-    """Says in which step a fill was made."""
+class _Turns(NamedTuple):
+    """The bars with which a trade's two fills take their turns."""
 
-    def __init__(self, strategy: Any) -> None:
-        self._opens = np.asarray(strategy.data.Open)
-        self._closes = np.asarray(strategy.data.Close)
-        self._is_on_close = strategy._broker._trade_on_close
-        self._spread = strategy._broker._spread
-        self._last = len(self._closes) - 1
-        # `finalize_trades` takes the last step again. Only that closes a trade at the market price
-        # of the step that opened it, and what is still open afterwards was opened by it.
-        self._is_last_repeated = any(
-            self._of_order(trade) == self._last
-            and trade.exit_price == self.market_price(self._last)
-            for trade in strategy.closed_trades
-        )
-
-    def market_price(self, step: int) -> float:
-        if self._is_on_close:
-            return float(self._closes[step - 1])
-        return float(self._opens[min(step, self._last)])
-
-    def of_entry(self, trade: Any) -> int:
-        if self._is_last_repeated and trade.exit_bar is None:
-            return self._last + 1
-        return self._of_order(trade)
-
-    def of_exit(self, trade: Any) -> int:
-        step = self._of_fill(trade.exit_bar, trade.exit_price, markup=1)
-        return max(step, self.of_entry(trade))
-
-    def _of_order(self, trade: Any) -> int:
-        markup = 1 + math.copysign(self._spread, trade.size)  # Only entries pay the spread.
-        return self._of_fill(trade.entry_bar, trade.entry_price, markup)
-
-    def _of_fill(self, bar: int, price: float, markup: float) -> int:
-        is_at_close = self._is_on_close and price == self._closes[bar] * markup
-        return bar + 1 if is_at_close else bar
+    trade: Any
+    entry: object  # is the same for the trades of one entry
+    entry_bar: int
+    exit_bar: int | None
 
 
 def is_stats(run: Any) -> bool:
-    backtesting = sys.modules.get("backtesting")
-    if backtesting is None or not isinstance(run, sys.modules["pandas"].Series):
+    """Whether it is the stats of one run or of many, even if they have been cut down."""
+    if "backtesting" not in sys.modules:
         return False
-    return isinstance(run.get("_strategy"), backtesting.Strategy)
+    pandas = sys.modules["pandas"]
+    return isinstance(run, pandas.Series | pandas.DataFrame) and "# Trades" in run.index
 
 
 def read(stats: Any) -> Record:
-    strategy = stats["_strategy"]
-    if len(stats["_trades"]) != len(strategy.closed_trades):
-        raise ValueError(
-            "these stats are for only some of a run's trades: pass the result of Backtest.run()"
-        )
+    strategy = _strategy(stats)
     equity = stats["_equity_curve"]["Equity"].to_numpy()
     # A run that is ruined stops on that bar, and its equity is 0 from there on.
     bars_run = np.count_nonzero(equity > 0) + 1
-    closes = strategy.data.df["Close"].iloc[:bars_run]
+    table = Table(strategy.data.df["Close"].iloc[:bars_run], "closes")
+    closes = table.doubles(positive=True)[0]
     multiple = equity[-1] / equity[0] if equity[-1] > 0 else 0.0
 
-    made = list(_fills(strategy))
+    made = list(_fills(strategy, closes))
     # A fill at the close before is stamped with that bar, even if it came after one within this bar.
     bars = np.maximum.accumulate(np.array([fill.bar for fill in made], np.intp))
     prices = np.array([fill.price for fill in made], np.float64)
     sizes = np.array([fill.size for fill in made], np.float64)
-    fees = np.array([fill.fee for fill in made], np.float64)
-    fills = Fills(bars, prices, sizes, fees, sides_after(sizes))
-    return Record(Table(closes, "closes"), fills, float(equity[0]), float(multiple))
+    profit_before_fees = sizes @ (closes[-1] - prices)
+    paid = profit_before_fees - (equity[-1] - equity[0])
+    fills = Fills(bars, prices, sizes, _fees(made, strategy._broker._commission, paid))
+    return Record(closes, table.index, fills, float(equity[0]), float(multiple))
 
 
-def _fills(strategy: Any) -> Iterator[_Fill]:
-    """The entry of every trade and the exit of every closed one, in the broker's order."""
-    steps = _Steps(strategy)
-    entries: defaultdict[int, list[_Fill]] = defaultdict(list)
-    exits: defaultdict[int, list[_Fill]] = defaultdict(list)
-    for trade in strategy.closed_trades:
-        # Only the sum of a closed trade's two commissions is recorded.
-        rate = trade._commissions / (trade.entry_price + trade.exit_price)
-        entry_fee = rate * trade.entry_price
-        exit_fee = rate * trade.exit_price
-        entries[steps.of_entry(trade)].append(_entry(trade, entry_fee))
-        exit_fill = _Fill(trade, trade.exit_bar, trade.exit_price, -trade.size, exit_fee)
-        exits[steps.of_exit(trade)].append(exit_fill)
-    for trade in strategy.trades:
-        entry_fee = strategy._broker._commission(trade.size, trade.entry_price)
-        entries[steps.of_entry(trade)].append(_entry(trade, entry_fee))
-
-    for step in sorted(entries.keys() | exits.keys()):
-        yield from _of_step(entries[step], exits[step], steps.market_price(step))
+def _strategy(stats: Any) -> Any:
+    strategy = stats.get("_strategy")
+    if not isinstance(strategy, sys.modules["backtesting"].Strategy):
+        raise TypeError(
+            "these stats have lost their _strategy, and with it their bars and fills. "
+            "optimize(maximize=...) and MultiBacktest hand out such stats. Call Backtest.run() "
+            "with the same data and parameters, and pass its result"
+        )
+    if len(stats["_trades"]) != len(strategy.closed_trades):
+        raise ValueError(
+            "these stats are for only some of a run's trades: pass the result of Backtest.run()"
+        )
+    return strategy
 
 
-def _entry(trade: Any, fee: float) -> _Fill:
-    return _Fill(trade, trade.entry_bar, trade.entry_price, trade.size, fee)
+def _fills(strategy: Any, closes: Array) -> Iterator[_Fill]:
+    """Every entry, and the exit of every closed trade."""
+    # For each bar, the entries that have not been made yet, and the exits.
+    entries: defaultdict[int, dict[object, list[Any]]] = defaultdict(dict)
+    exits: defaultdict[int, list[_Turns]] = defaultdict(list)
+    for turns in _with_turns(strategy, closes):
+        entries[turns.entry_bar].setdefault(turns.entry, []).append(turns.trade)
+        if turns.exit_bar is not None:
+            exits[turns.exit_bar].append(turns)
+
+    for bar in sorted(entries.keys() | exits.keys()):
+        older = [turns for turns in exits[bar] if turns.entry_bar < bar]
+        round_trips = [turns for turns in exits[bar] if turns.entry_bar == bar]
+        for turns in older:
+            yield _exit(turns.trade)
+        for turns in round_trips:
+            if turns.entry in entries[bar]:
+                yield _entry(entries[bar].pop(turns.entry))
+            yield _exit(turns.trade)
+        yield from map(_entry, entries[bar].values())
 
 
-def _of_step(entries: list[_Fill], exits: list[_Fill], market_price: float) -> Iterator[_Fill]:
-    """The exits keep their order. The entries come as late as they can, a side at a time."""
-    # Of several orders, the price reaches the nearest one first.
-    waiting = sorted(entries, key=lambda entry: abs(entry.price - market_price))
-    for exit_fill in exits:
-        if any(entry.trade is exit_fill.trade for entry in waiting):
-            is_long = exit_fill.trade.is_long
-            yield from (entry for entry in waiting if entry.trade.is_long == is_long)
-            waiting = [entry for entry in waiting if entry.trade.is_long != is_long]
-        yield exit_fill
-    yield from waiting
+def _with_turns(strategy: Any, closes: Array) -> Iterator[_Turns]:
+    """The closed trades in the order of their exits, and then the open ones."""
+    broker = strategy._broker
+    last_bar = len(closes) - 1
+    latest_exit = 0
+    for trade in [*strategy.closed_trades, *strategy.trades]:
+        exit_bar = None
+        if trade.exit_bar is not None:
+            # An exit at the close before may have come after a fill within this bar.
+            latest_exit = max(latest_exit, trade.entry_bar, trade.exit_bar)
+            exit_bar = latest_exit
+
+        entry_bar = trade.entry_bar
+        if broker._trade_on_close and entry_bar not in (exit_bar, last_bar):
+            close_with_spread = broker._adjusted_price(trade.size, closes[entry_bar])
+            if trade.entry_price == close_with_spread:
+                entry_bar += 1
+        entry = trade if entry_bar == last_bar else trade.entry_price
+        yield _Turns(trade, entry, entry_bar, exit_bar)
+
+
+def _entry(trades: list[Any]) -> _Fill:
+    sizes = [trade.size for trade in trades]
+    return _Fill(trades[0].entry_bar, trades[0].entry_price, sum(sizes), sizes)
+
+
+def _exit(trade: Any) -> _Fill:
+    return _Fill(trade.exit_bar, trade.exit_price, -trade.size, [trade.size])
+
+
+def _fees(
+    fills: list[_Fill], commission: Callable[[int, float], float] | float, paid: float
+) -> Array:
+    """The fee of each fill. `paid` is the sum of them all, as the equity shows it.
+
+    The trades of an entry may be parts of one order, which paid a fixed fee once, or may each be an
+    order that paid its own. Only the sum tells which.
+    """
+    if not callable(commission):
+        return np.zeros(len(fills))  # Before 0.6.0 it is a rate, and is in the entries' prices.
+    as_one = np.array([commission(sum(fill.trade_sizes), fill.price) for fill in fills])
+    apart = [sum(commission(size, fill.price) for size in fill.trade_sizes) for fill in fills]
+    extras = np.array(apart) - as_one
+    if not extras.sum():
+        return as_one
+    share_apart = np.clip((paid - as_one.sum()) / extras.sum(), 0, 1)
+    fees: Array = as_one + share_apart * extras
+    return fees

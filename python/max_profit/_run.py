@@ -14,8 +14,6 @@ from ._arrays import Array
 from ._layout import Layout
 from ._table import Table
 
-# A fill closes a position if it leaves less than this share of its own size. vectorbt does the same.
-_DUST = 1e-9
 _COLUMNS = ("bar", "price", "size")
 
 
@@ -56,29 +54,29 @@ class Fills(NamedTuple):
     prices: Array
     sizes: Array  # negative for a sale
     fees: Array  # in money
-    sides: Array  # what is held afterwards: 1, 0 or -1
 
 
 class Record(NamedTuple):
     """One asset's run, from whichever backtester."""
 
-    closes: Table
+    closes: Array  # positive, or NaN
+    index: Any  # of the closes, if they came from pandas
     fills: Fills
     first_wealth: float
     multiple: float  # NaN where the run has no wealth of its own
 
 
-def sides_after(sizes: Array, least_position: float = 0) -> Array:
-    """The side that is held after each fill. The dust that a sum of fractions leaves is flat."""
-    if np.all(sizes == np.round(sizes)):
-        return np.asarray(np.sign(np.cumsum(sizes)))
-    positions = []
-    units = 0.0
-    for size in sizes.tolist():
-        is_closed = math.isclose(units, -size, rel_tol=_DUST, abs_tol=least_position)
-        units = 0.0 if is_closed else units + size
-        positions.append(units)
-    return np.asarray(np.sign(positions))
+class Close(NamedTuple):
+    bar: int
+    price: float
+
+
+def last_close(closes: Array) -> Close | None:
+    """The last that is not missing."""
+    for bar in reversed(range(len(closes))):
+        if not math.isnan(closes[bar]):
+            return Close(bar, float(closes[bar]))
+    return None
 
 
 def read(run: Run) -> Record:
@@ -102,8 +100,10 @@ def read(run: Run) -> Record:
     bars = bars[has_dealt].astype(np.intp)
     prices = prices[has_dealt]
     sizes = sizes[has_dealt]
-    fills = Fills(bars, prices, sizes, np.zeros(len(sizes)), sides_after(sizes))
-    return Record(closes, fills, first_wealth=1.0, multiple=_multiple(run.multiple))
+    fills = Fills(bars, prices, sizes, fees=np.zeros(len(sizes)))
+    multiple = _multiple(run.multiple)
+    line = closes.doubles(positive=True)[0]
+    return Record(line, closes.index, fills, first_wealth=1.0, multiple=multiple)
 
 
 def _column(fills: Any, name: str) -> Array:

@@ -20,14 +20,11 @@ class Case(NamedTuple):
     market: Market
     span: Span
     trades: float
-    given_up: float  # the sum of its regrets
 
 
-def case(market: Market, span: Span, held: Array, lost: Array) -> Case:
-    """`held` and `lost` are the positions and the regrets on the span's bars."""
-    # Every position ends flat, so half of all that moves is opened.
-    moved = np.abs(np.diff(held, prepend=0)).sum()
-    return Case(market, span, float(moved / 2), float(lost.sum()))
+class Ceilings(NamedTuple):
+    ceiling: float
+    fair_ceiling: float
 
 
 def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
@@ -39,37 +36,48 @@ def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
     # Cases that have the same bars and rules all take the span of the first.
     shared: dict[tuple[int, int, bytes], Span] = {}
     cases: list[Case] = []
+    regrets = []
     for line in range(len(held)):
         starts, _ = market.layout.span(~np.isnan(given[line]))
         for start, end in zip(starts.tolist(), ends, strict=True):
             number = len(cases)
             rules = bytes(market.rules_of(number))
             span = shared.setdefault((start, end, rules), Span(number, start, end))
-            cases.append(case(market, span, held[line, start:end], lost[line, start:end]))
-    return of_cases(cases).reshape(len(held), len(market.layout), len(SUMMARY))
+            # Every position ends flat, so half of all that moves is opened.
+            moved = np.abs(np.diff(held[line, start:end], prepend=0)).sum()
+            cases.append(Case(market, span, float(moved / 2)))
+            regrets.append(float(lost[line, start:end].sum()))
+
+    rows = []
+    for case, found, regret in zip(cases, ceilings(cases), regrets, strict=True):
+        # Rounding in the sum of regrets must not lift it past a bound that is certain.
+        earned = min(found.ceiling - regret, found.fair_ceiling) if case.trades else 0.0
+        rows.append(row(case.trades, earned, found))
+    return np.array(rows).reshape(len(held), len(market.layout), len(SUMMARY))
 
 
-def of_cases(cases: list[Case]) -> Array:
-    """A row of five numbers for each."""
+def row(trades: float, earned: float, found: Ceilings) -> list[float]:
+    """The five numbers."""
+    capture = earned / found.fair_ceiling if found.fair_ceiling else math.nan
+    return [trades, earned, found.ceiling, found.fair_ceiling, capture]
+
+
+def ceilings(cases: list[Case]) -> list[Ceilings]:
     limits: dict[tuple[Market, Span], int] = {}
-    for market, span, trades, _ in cases:
+    for market, span, trades in cases:
         limits[market, span] = max(limits.get((market, span), 0), math.ceil(trades))
     jobs = [Job(market, span, limit) for (market, span), limit in limits.items()]
     check_work(jobs)
 
     frontiers = {}
-    ceilings = {}
+    unlimited = {}
     for market, span, limit in jobs:
         frontiers[market, span] = _solve.frontier(market, span, np.empty(limit + 1))
-        ceilings[market, span] = _solve.ceiling(market, span)
+        unlimited[market, span] = _solve.ceiling(market, span)
 
-    rows = np.empty((len(cases), len(SUMMARY)))
-    for row, (market, span, trades, given_up) in zip(rows, cases, strict=True):
+    found = []
+    for market, span, trades in cases:
         profits = frontiers[market, span]
-        ceiling = ceilings[market, span]
         fair_ceiling = np.interp(trades, np.arange(len(profits)), profits)
-        # Rounding in the sum of regrets must not lift it past a bound that is certain.
-        earned = min(ceiling - given_up, fair_ceiling) if trades else 0.0
-        capture = earned / fair_ceiling if fair_ceiling else np.nan
-        row[:] = trades, earned, ceiling, fair_ceiling, capture
-    return rows
+        found.append(Ceilings(unlimited[market, span], float(fair_ceiling)))
+    return found

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
-from ._run import Fills, Record, sides_after
+from ._run import Fills, Record
 from ._table import Table
 
-# vectorbt's `OrderSide.Buy`, and the number of units up to which it takes a position for flat.
+# vectorbt's `OrderSide.Buy`.
 _BUY = 0
-_LEAST_POSITION = 1e-12
 
 
 def is_portfolio(run: object) -> bool:
@@ -31,20 +30,17 @@ def read(portfolio: Any) -> list[Record]:
     orders = portfolio.order_records
     orders = orders[np.lexsort((orders["id"], orders["col"]))]
     bounds = np.searchsorted(orders["col"], np.arange(len(multiples) + 1))
+    table = Table(portfolio.close, "closes")
     records = []
-    for column, multiple in enumerate(multiples.tolist()):
-        closes = portfolio.close
-        if closes.ndim == 2:
-            closes = closes.iloc[:, column]
+    for column, closes in enumerate(table.doubles(positive=True)):
         fills = _fills(orders[bounds[column] : bounds[column + 1]])
-        records.append(Record(Table(closes, "closes"), fills, first_wealths[column], multiple))
+        records.append(Record(closes, table.index, fills, first_wealths[column], multiples[column]))
     return records
 
 
 def _fills(orders: Array) -> Fills:
     sizes = np.where(orders["side"] == _BUY, orders["size"], -orders["size"])
-    sides = sides_after(sizes, _LEAST_POSITION)
-    return Fills(orders["idx"], orders["price"], sizes, orders["fees"], sides)
+    return Fills(orders["idx"], orders["price"], sizes, orders["fees"])
 
 
 def _multiples(portfolio: Any, first_wealths: Array) -> Array:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from backtesting import Backtest, Strategy, lib
 from backtesting.backtesting import _Broker
-from backtesting.test import BTCUSD, GOOG, SMA
+from backtesting.test import GOOG, SMA
 from strategies import CUTS, SIDES, holding
 
 import max_profit
@@ -27,7 +27,6 @@ def assert_is_all_in(stats, within):
     assert found["trades"] == count(stats)
     assert found["run"] == pytest.approx(np.log(1 + stats["Return [%]"] / 100))
     assert found["earned"] == pytest.approx(found["run"], abs=within)
-    assert found["earned"] <= found["fair_ceiling"] <= found["ceiling"]
     return found
 
 
@@ -102,14 +101,14 @@ def test_market_orders_earn_the_equity_less_the_fee_of_the_last_close(sides):
         assert found["earned"] == pytest.approx(expected, abs=3e-5), (cut, terms)
 
 
-def any_orders(seed, size=1 - 1e-9):
+def any_orders(seed, sides=(1, -1)):
     """Market, limit and stop orders of either side, with and without brackets."""
     random = np.random.default_rng(seed)
 
     def act(own, bar):
         if random.random() < 0.6:
             return
-        side = random.choice([1, -1])
+        side = random.choice(sides)
         price = own.data.Close[-1]
         order = {}
         if (kind := random.choice(["market", "limit", "stop"])) != "market":
@@ -118,7 +117,7 @@ def any_orders(seed, size=1 - 1e-9):
             order["sl"] = price * (1 - side * random.uniform(0.005, 0.03))
         if random.random() < 0.7:
             order["tp"] = price * (1 + side * random.uniform(0.005, 0.03))
-        (own.buy if side > 0 else own.sell)(size=size, **order)
+        (own.buy if side > 0 else own.sell)(size=1 - 1e-9, **order)
 
     return acting(act)
 
@@ -180,10 +179,10 @@ def test_two_targets_on_one_entry_are_one_position():
 
     data = bars([100, 100, 100, 104, 105], High=[100, 100, 103, 110, 105])
     found = max_profit.grade(Backtest(data, acting(act)).run())
-    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(1.08)))
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log((510 + 540) / 1000)))
 
 
-def test_a_ladder_of_limits_opens_at_the_first_that_the_price_reaches():
+def test_a_ladder_of_limits_earns_on_what_both_rungs_cost():
     def act(own, bar):
         if bar == 1:
             own.buy(size=5, limit=96, tp=101)
@@ -191,7 +190,10 @@ def test_a_ladder_of_limits_opens_at_the_first_that_the_price_reaches():
 
     data = bars([100, 100, 100, 101, 104], Low=[100, 100, 95, 101, 104])
     found = max_profit.grade(Backtest(data, acting(act)).run())
-    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(104 / 98)))
+    assert (found["trades"], found["earned"]) == (
+        1,
+        pytest.approx(math.log((101 + 104) / (96 + 98))),
+    )
 
 
 @pytest.mark.parametrize(
@@ -240,6 +242,8 @@ def test_a_sweep_over_stops_earns_what_it_ran(stop, trade_on_close):
 
 
 def test_fractional_units_and_their_ruin():
+    from backtesting.test import BTCUSD  # CI also runs this file on a version that lacks it.
+
     long = lib.FractionalBacktest(BTCUSD, holding([1] * 999), commission=0.001).run()
     assert assert_is_all_in(long, within=0.002)["earned"] > 5
     ruined = max_profit.grade(lib.FractionalBacktest(BTCUSD, holding([-1] * 999)).run())
@@ -257,10 +261,100 @@ def test_a_run_is_ruined_just_when_the_backtester_says(opens, sides):
 
 def test_a_pyramid_is_one_position():
     data = GOOG.iloc[200:700]
-    strategy = acting(lambda own, bar: bar % 50 == 49 and own.buy(size=0.3))
+    strategy = acting(lambda own, bar: bar % 50 == 49 and own.buy(size=10))
     found = max_profit.grade(Backtest(data, strategy, cash=1e10).run())
     assert found["trades"] == 1
-    assert found["earned"] == pytest.approx(np.log(data["Close"].iloc[-1] / data["Open"].iloc[50]))
+    average_cost = data["Open"].iloc[50::50].mean()
+    assert found["earned"] == pytest.approx(np.log(data["Close"].iloc[-1] / average_cost))
+
+
+@pytest.mark.parametrize("finalize_trades", [False, True])
+@pytest.mark.parametrize("trade_on_close", [False, True])
+@pytest.mark.parametrize("on_a_grid", [False, True])
+def test_random_all_in_runs_earn_what_they_ran(on_a_grid, trade_on_close, finalize_trades):
+    settings = {"trade_on_close": trade_on_close, "finalize_trades": finalize_trades}
+    for seed in range(25):
+        data = GOOG.iloc[70 * seed :][:60].round(0 if on_a_grid else 2)
+        terms = {"cash": 1e10, "spread": 1e-4 * (seed % 2), "exclusive_orders": True}
+        assert_is_all_in(Backtest(data, any_orders(seed), **terms, **settings).run(), within=1e-5)
+
+
+def test_an_entry_at_the_close_that_the_next_bars_stop_paid_for():
+    def act(own, bar):
+        own.buy(size=1 - 1e-9, sl=own.data.Close[-1] * 0.99)
+
+    stats = Backtest(GOOG.iloc[:500], acting(act), cash=1e10, trade_on_close=True).run()
+    found = max_profit.grade(stats)
+    assert found["trades"] > 5
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-5)
+
+
+def test_limits_that_fill_at_their_bars_close_stay_apart():
+    def act(own, bar):
+        if own.position:
+            own.position.close()
+        if bar % 3:
+            own.buy(size=1 - 1e-9, limit=own.data.Close[-1] - 1 if bar % 3 == 1 else None)
+
+    closes = 100 + np.random.default_rng(1).integers(-1, 2, 900).cumsum()
+    data = bars(np.append(100, closes[:-1]), Close=closes)
+    data = data.assign(High=data.max(axis=1), Low=data.min(axis=1))
+    settings = {"cash": 1e10, "trade_on_close": True, "exclusive_orders": True}
+    assert assert_is_all_in(Backtest(data, acting(act), **settings).run(), 1e-5)["trades"] > 350
+
+
+def test_a_core_holding_with_small_brackets_is_one_position_on_any_last_bar():
+    def act(own, bar):
+        close = own.data.Close[-1]
+        if bar == 1:
+            own.buy(size=100)
+        elif len(own.trades) == 1:
+            own.buy(size=1, sl=close * 0.99, tp=close * 1.01)
+
+    for end in range(150, 190):
+        stats = Backtest(GOOG.iloc[:end], acting(act), cash=1e6).run()
+        found = max_profit.grade(stats)
+        assert 1 <= found["trades"] < 1 + 0.011 * count(stats)
+        held = np.log(GOOG["Close"].iloc[end - 1] / GOOG["Open"].iloc[2])
+        assert found["earned"] == pytest.approx(held, abs=0.02)
+
+
+def test_the_bar_that_finalize_trades_plays_twice_keeps_its_trades_apart():
+    def act(own, bar):
+        close = own.data.Close[-1]
+        if not own.position:
+            own.buy(size=1 - 1e-9, sl=close * 0.99, tp=close * 1.01)
+
+    for end in range(30, 70):
+        stats = Backtest(GOOG.iloc[:end], acting(act), cash=1e10, finalize_trades=True).run()
+        assert_is_all_in(stats, within=1e-5)
+
+
+@pytest.mark.parametrize(("orders", "fees"), [([900], 100), ([100] * 9, 180)])
+def test_a_fixed_fee_is_paid_once_for_each_order(orders, fees):
+    def act(own, bar):
+        if bar == 1:
+            for size in orders:
+                own.buy(size=size)
+        elif own.trades:
+            own.trades[0].close(100 / own.trades[0].size)
+
+    stats = Backtest(bars([100] * 14), acting(act), cash=90_100, commission=(10, 0)).run()
+    assert stats["Equity Final [$]"] == 90_100 - fees
+    assert max_profit.grade(stats)["earned"] == pytest.approx(-fees / 90_000, rel=0.01)
+
+
+def test_whole_sizes_past_2_to_the_53_leave_no_position():
+    def act(own, bar):
+        if bar % 4 == 3:
+            own.position.close()
+        else:
+            own.buy(size=0.4)
+
+    data = GOOG.iloc[:400] * 1e-7
+    stats = lib.FractionalBacktest(data, acting(act), cash=1e6).run()
+    assert max(trade.size for trade in stats["_strategy"].closed_trades) > 2**53
+    assert max_profit.grade(stats, allow_short=False)["trades"] == 100
 
 
 def test_the_ceiling_starts_after_the_warm_up_which_hides_no_trade():
@@ -279,8 +373,11 @@ def test_stats_that_were_stored_or_cut_down():
     part = lib.compute_stats(stats=stats, data=GOOG.iloc[:300], trades=stats["_trades"][:3])
     with pytest.raises(ValueError, match="only some of a run's trades"):
         max_profit.grade(part)
-    with pytest.raises(TypeError, match=r"Backtest.run\(\).*not a Series"):
-        max_profit.grade(stats.drop("_strategy"))
+    # These are what `optimize` passes to `maximize`, and what `MultiBacktest` returns.
+    public = stats.filter(regex="^[^_]")
+    for cut_down in (public, pd.DataFrame([public, public]).T):
+        with pytest.raises(TypeError, match="lost their _strategy.*optimize.*MultiBacktest"):
+            max_profit.grade(cut_down)
 
 
 @pytest.mark.parametrize(

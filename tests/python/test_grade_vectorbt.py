@@ -58,15 +58,58 @@ def test_other_fills_and_costs_earn_what_they_ran(terms, direction):
     found = max_profit.grade(portfolio)
     assert found["trades"] == portfolio.positions.count()
     assert found["earned"] == pytest.approx(np.log(1 + portfolio.total_return()), abs=0.02)
-    assert found["earned"] <= found["fair_ceiling"] <= found["ceiling"]
 
 
-def test_rebalancing_is_no_trade():
-    target = TRENDS[50].clip(0) / 2
-    portfolio = Portfolio.from_orders(CLOSE, target, size_type="targetpercent")
+def test_rebalancing_counts_for_what_it_adds():
+    # Half of 100 buys 0.5 at 100. At 200 it sells 0.125 for 25, and at 100 buys 0.1875 for 18.75.
+    # So it never needs more than its first 50, and ends with 62.5, of which 56.25 is at stake.
+    close = pd.Series([100.0, 200, 100, 100])
+    found = max_profit.grade(Portfolio.from_orders(close, 0.5, size_type="targetpercent"))
+    assert found["earned"] == pytest.approx(math.log(62.5 / 50))
+    assert found["trades"] == pytest.approx(1 + 56.25 / 62.5 - 0.75)
+
+
+def crossing(up, down, rebalances=False):
+    """Holds one share of its wealth while the 10-bar mean is above the 20-bar one, or another."""
+    lead = CLOSE.rolling(10).mean() - CLOSE.rolling(20).mean()
+    target = pd.Series(np.where(lead > 0, up, down), CLOSE.index)
+    if not rebalances:
+        target = target.where(target != target.shift())
+    return Portfolio.from_orders(CLOSE, target, size_type="targetpercent", fees=0.001)
+
+
+@pytest.mark.parametrize(
+    ("up", "down", "trades", "earned", "capture"),
+    [
+        (1, 0, 48, 2.30, 0.24),
+        (1, 0.2, 38.6, 2.30, 0.26),
+        (0.2, 1, 38.6, 0.16, 0.02),
+        (1, 0.001, 48, 2.30, 0.24),
+    ],
+)
+def test_a_run_that_resizes_earns_what_it_ran(up, down, trades, earned, capture):
+    found = max_profit.grade(crossing(up, down))
+    assert found["trades"] == pytest.approx(trades, abs=0.05)
+    assert found["earned"] == pytest.approx(found["run"], abs=0.003)
+    assert found[["earned", "capture"]].tolist() == pytest.approx([earned, capture], abs=0.005)
+
+
+def test_dust_that_is_rebalanced_on_every_bar_is_no_position():
+    portfolio = crossing(0.001, 1, rebalances=True)
+    without = max_profit.grade(crossing(0, 1))
+    assert max_profit.grade(portfolio).tolist() == pytest.approx(without.tolist(), abs=0.03)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_resizing_that_is_all_in_at_its_peak_earns_what_it_ran(seed):
+    random = np.random.default_rng(seed)
+    targets = random.uniform(0.05, 0.9, (30, 8))
+    targets[np.arange(30), random.integers(0, 7, 30)] = 1
+    targets[:, -1] = 0
+    close = CLOSE.iloc[100 * seed :][: targets.size]
+    portfolio = Portfolio.from_orders(close, targets.ravel(), size_type="targetpercent", fees=0.001)
     found = max_profit.grade(portfolio)
-    assert found["trades"] == (target.fillna(0).diff() > 0).sum() < portfolio.trades.count() / 5
-    assert found["earned"] == pytest.approx(np.log(CLOSE).diff()[target.shift() > 0].sum())
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
 
 
 def test_ruin():
