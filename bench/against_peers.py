@@ -11,6 +11,7 @@ import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from vectorbt import Portfolio
 from vectorbt.labels.nb import local_extrema_apply_nb
 
 import max_profit
@@ -20,9 +21,9 @@ RATE = 0.005
 MARKUP = (1 + RATE) / (1 - RATE)
 
 
-def walk(*shape: int) -> Prices:
-    """Each bar moves by about 1%."""
-    prices: Prices = 100 * np.exp(np.random.default_rng(1).normal(0, 0.01, shape).cumsum(axis=0))
+def walk(*shape: int, step: float = 0.01) -> Prices:
+    """Each bar moves by about `step` of its price."""
+    prices: Prices = 100 * np.exp(np.random.default_rng(1).normal(0, step, shape).cumsum(axis=0))
     return prices
 
 
@@ -174,6 +175,28 @@ def race_regret(prices: Prices) -> None:
     )
 
 
+def race_grade(name: str, close: Any) -> None:
+    """A 20/50 cross in both directions. The baseline is the backtest that is being graded."""
+    lead = close.rolling(20).mean() - close.rolling(50).mean()
+    entries, exits = lead > 0, lead < 0
+    fees = 0.0001
+
+    def backtest() -> Any:
+        return Portfolio.from_signals(close, entries, exits, direction="both", fees=fees)
+
+    # A portfolio caches what it has been asked, so each round grades the one just made.
+    made = [backtest()]
+    found = max_profit.grade(made[0])
+    if not np.allclose(found["earned"], found["run"], rtol=0, atol=2 * fees):
+        raise SystemExit("the grade differs from the backtest")
+    race(
+        f"`grade` of {name} | vectorbt's backtest of it",
+        close.size,
+        lambda: max_profit.grade(made.pop()),
+        lambda: made.append(backtest()),
+    )
+
+
 def race_stream(prices: Prices) -> None:
     floats = prices.tolist()
 
@@ -208,6 +231,8 @@ def main() -> None:
     race_profit(walk(1_000))
     race_profit(walk(1_000_000))
     race_regret(walk(1_000_000))
+    race_grade("two years of minutes", pd.Series(walk(2 * 365 * 1440, step=0.001)))
+    race_grade("1,000 columns of 2,520 days", pd.DataFrame(walk(2_520, 1_000)))
     race_stream(walk(20_000))
 
 

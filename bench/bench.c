@@ -15,7 +15,7 @@
 #define RULES(limit, gap, fee, rate, flags) {sizeof(max_profit_rules), limit, gap, fee, rate, flags, 0, 0}
 #define HOLDING(hold, rate) {sizeof(max_profit_rules), ANY, 0, 0, rate, 0, hold, 0}
 
-/* An O(nk) table takes the same time for each price, so it is timed on this many cells. */
+/* An O(nk) baseline takes the same time for each price, so it is timed on this many cells. */
 enum { MILLION = 1000000, TABLE_CELLS = 100 * MILLION };
 
 typedef struct {
@@ -36,7 +36,7 @@ static void print_speed(const call calls[2], int with_times) {
 static void measure(const row *r, series prices, int with_times) {
     call calls[] = {with_rules(r->library, prices, r->rules), with_rules(r->baseline, prices, r->rules)};
     call *baseline = &calls[1];
-    int is_table = r->baseline == &TABLE_U32 || r->baseline == &TABLE_F64;
+    int is_table = r->baseline == &TABLE_U32 || r->baseline == &TABLE_F64 || r->baseline == &LABEL_LOOP_EACH;
     if (is_table && TABLE_CELLS / r->rules.max_trades < prices.len) baseline->prices.len = TABLE_CELLS / r->rules.max_trades;
     race(calls, 2);
     print_speed(calls, with_times);
@@ -193,7 +193,8 @@ static void frontier_table(void) {
     static const row rows[] = {
         {&FRONTIER, &PROFIT_F64, RULES(10000, 0, 0, 1e-4, 0)},
         {&FRONTIER, &TABLE_F64, RULES(10000, 0, 0, 1e-4, 0)},
-        {&FRONTIER, &LABEL_LOOP_EACH, RULES(100, 0, 0, 1e-4, COMPOUND | SHORTS)},
+        {&FRONTIER, &LABEL_LOOP_EACH, RULES(10, 0, 0, 1e-4, COMPOUND | SHORTS)},
+        {&FRONTIER, &LABEL_LOOP_EACH, RULES(20000, 0, 0, 1e-4, COMPOUND | SHORTS)},
     };
     on_every_shape(rows, COUNT(rows));
 }
@@ -205,6 +206,7 @@ static void scaling_table(void) {
         const char *name;
     } rows[] = {
         {{&TRADES_U32, &TABLE_U32, RULES(10000, 3, 5, 0, SHORTS)}, WALK, "walk"},
+        {{&FRONTIER, &LABEL_LOOP_EACH, RULES(20000, 0, 0, 1e-4, COMPOUND | SHORTS)}, WALK, "walk"},
         {{&LABELS, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)}, DECLINE, "decline"},
         {{&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)}, DECLINE, "decline"},
     };

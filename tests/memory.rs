@@ -252,6 +252,32 @@ fn a_frontier_fails_cleanly_and_keeps_to_its_bounds() {
 }
 
 #[test]
+fn the_pieces_of_a_frontier_fail_cleanly_and_keep_to_the_same_bound() {
+    let (mut random, mut failures) = (Random(55), 0);
+    let spec = Spec {
+        shorts: true,
+        compound: true,
+        ..FREE
+    };
+    for len in [256, 700] {
+        let walk = |_| 100.0 + random.below(1000) as f64 / 100.0;
+        let saw = |bar| (4 * len - bar + 3 * usize::from(bar % 50 == 0)) as f64;
+        for prices in [
+            (0..len).map(walk).collect(),
+            (0..len).map(saw).collect(),
+            [1.0, 1.01].repeat(len / 2),
+            [decline(len - 20, 1.0), [1.0, 1.01].repeat(10)].concat(),
+        ] {
+            let mut profits = vec![0.0; len];
+            let mut call = || c_api::frontier(&prices, &spec.into(), &mut profits);
+            failures += fail_each(NO_MEMORY, &mut call);
+            assert!((watch(None, call).1.peak as usize) < 48 * len);
+        }
+    }
+    assert!(failures > 100, "only {failures} allocations were failed");
+}
+
+#[test]
 fn a_hold_fails_cleanly_and_adds_up_to_40_bytes_for_each_of_its_bars() {
     const LEN: usize = 300;
     let (mut random, mut failures) = (Random(54), 0);

@@ -1,28 +1,15 @@
-"""The profit for each number of trades, and the bounds on its size and its work."""
-
-from typing import NamedTuple
+"""The profit for each number of trades, and the bounds on its size."""
 
 import numpy as np
 
 from . import _solve
 from ._arrays import Array
 from ._market import Market
-from ._solve import Span
 
-# Compounding with shorts takes a pass for each trade. docs/python.md says how long this many take.
-_MOST_WORK = 10**10
 _MOST_VALUES = 10**9
 # Unless a limit asks for it, a result past this size may have only so many values for each price.
 _SMALL_RESULT = 10**7
 _VALUES_FOR_A_PRICE = 10
-
-
-class Job(NamedTuple):
-    """One frontier to find, from 0 trades up to `limit`."""
-
-    market: Market
-    span: Span
-    limit: int
 
 
 def of_assets(market: Market, limit: int | None) -> Array:
@@ -37,7 +24,6 @@ def of_assets(market: Market, limit: int | None) -> Array:
             f"a frontier of up to {limit:,} trades has {size:,} values here, which is more than "
             "10^9: lower max_trades. Without it, a frontier ends where more trades add nothing"
         )
-    check_work([Job(market, span, limit) for span in spans])
     lines = np.empty((len(spans), limit + 1))
     for line, span in zip(lines, spans, strict=True):
         _solve.frontier(market, span, line)
@@ -53,27 +39,3 @@ def _check_padding(assets: int, limit: int, prices: int) -> None:
             f"{size:,} values, nearly all of them padding: pass max_trades to choose their length, "
             "or pass the longest assets in a call of their own"
         )
-
-
-def check_work(jobs: list[Job]) -> None:
-    """Refuses a call whose frontiers would take too long in all."""
-    slow_jobs = [job for job in jobs if job.market.is_all_in]
-    if sum(job.span.bars * job.limit for job in slow_jobs) <= _MOST_WORK:
-        return
-    # A frontier stops at the trades of the unlimited plan, which may be fewer than its limit.
-    work = 0
-    for market, span, limit in slow_jobs:
-        trades = min(limit, _solve.count_trades(market, span))
-        cause = "compounding with shorts takes a pass for each trade, and"
-        if span.bars * trades > _MOST_WORK:
-            raise ValueError(
-                f"{market.place_of(span.case)}{cause} {span.bars:,} bars times {trades:,} trades "
-                "is more than 10^10: use longer bars, fewer trades or a shorter period"
-            )
-        work += span.bars * trades
-        if work > _MOST_WORK:
-            raise ValueError(
-                f"{cause} the bars times the trades of this call's {len(slow_jobs):,} frontiers "
-                "come to more than 10^10: pass fewer columns at a time. Strategies share one "
-                "frontier if they start on the same bar and pay the same fees"
-            )

@@ -18,7 +18,7 @@ from ._arrays import EXACT, Array
 from ._faults import refusal
 from ._market import Market
 
-# The library takes at most about half a second for this many bars times passes.
+# At worst a frontier takes a pass for each trade. This many bars times passes take half a second.
 _SHORT_WORK = 5 * 10**6
 
 # One argument of a C function, with an item for each case.

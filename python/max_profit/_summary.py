@@ -7,7 +7,6 @@ import numpy as np
 
 from . import _regret, _solve
 from ._arrays import Array
-from ._frontier import Job, check_work
 from ._market import Market
 from ._results import SUMMARY
 from ._solve import Span
@@ -66,12 +65,10 @@ def ceilings(cases: list[Case]) -> list[Ceilings]:
     limits: dict[tuple[Market, Span], int] = {}
     for market, span, trades in cases:
         limits[market, span] = max(limits.get((market, span), 0), math.ceil(trades))
-    jobs = [Job(market, span, limit) for (market, span), limit in limits.items()]
-    check_work(jobs)
 
     frontiers = {}
     unlimited = {}
-    for market, span, limit in jobs:
+    for (market, span), limit in limits.items():
         frontiers[market, span] = _solve.frontier(market, span, np.empty(limit + 1))
         unlimited[market, span] = _solve.ceiling(market, span)
 

@@ -18,8 +18,8 @@
 //! `ahead` is one bar of that loop, and `covers` finds the best cover in constant time on average.
 //! `sweep` runs it, and `replay` turns its moves into a plan. Under a hold, the exits run that
 //! many bars behind the entries. With no gap and no hold, `unspaced` needs a sweep for only a few
-//! stretches. `grade` holds a strategy's own moves against the loop, and `frontier` runs it once
-//! for each trade.
+//! stretches. `grade` holds a strategy's own moves against the loop, and `frontier` finds the
+//! profit for each number of trades.
 
 mod ahead;
 mod covers;

@@ -20,6 +20,9 @@ use crate::error::Error;
 use crate::market::{Compounding, Costs, Extent};
 use crate::trade::Trade;
 
+/// One short may not enter on the bar where another exits.
+pub const BARS_OF_TWO_SHORTS: usize = 4;
+
 pub fn profit(all: &AllIn) -> Result<f64, Error> {
     let market = &all.market;
     let mut ledger = [0.0; 2];
@@ -68,16 +71,12 @@ fn for_each(
 
 #[inline(always)]
 fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Option<AllIn<'a>> {
-    // Two shorts take four bars.
-    if side == Trade::LONG || exit - entry < 3 {
+    if side == Trade::LONG || exit + 1 - entry < BARS_OF_TWO_SHORTS {
         return None;
     }
     let market = all.market.slice(entry..exit + 1);
-    let m = market.costs.markup;
     let (high, low) = (all.market.bid[entry], all.market.ask[exit]);
-    // No short within has a lower `x` than the whole, which bounds `(t - x) / x`.
-    let odds = high / low / m - 1.0;
-    let harmless_rise = m - (1.0 + m) * odds * odds;
+    let harmless_rise = harmless_rise(market.costs.markup, high, low);
     let mut lowest = f64::INFINITY;
     let may_gain = (1..exit - entry).any(|bar| {
         let rise = market.bid[bar] / lowest;
@@ -89,4 +88,12 @@ fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Op
         extent: Extent { low, high },
         ..*all
     })
+}
+
+/// A short from `high` to `low` is best left whole unless it has a `rise` above this.
+#[inline(always)]
+pub fn harmless_rise(m: f64, high: f64, low: f64) -> f64 {
+    // No short within has a lower `x` than the whole, which bounds `(t - x) / x`.
+    let odds = high / low / m - 1.0;
+    m - (1.0 + m) * odds * odds
 }

@@ -27,6 +27,7 @@ static void every_call(const double *asks, size_t len, const max_profit_rules *r
     max_profit_settled_at(bid, asks, len, rules, bars);
     max_profit_grade(bid, asks, len, rules, flat, values);
     max_profit_frontier(bid, asks, len, rules, values, 4);
+    max_profit_frontier(bid, asks, len, rules, values, 200);
     max_profit_regrets(bid, asks, len, rules, values);
     if (max_profit_stream_init(&stream, rules) == MAX_PROFIT_OK) max_profit_stream_push(&stream, bid, asks, len, trades, len, &count);
 }

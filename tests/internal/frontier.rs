@@ -1,10 +1,14 @@
 //! The profit for each number of trades, on every back end.
 
 use super::all_in::any_market;
+use super::support::all_in::frontier as table;
 use super::support::oracle::{Bars, FREE, SMALL, Spec, as_doubles};
 use super::support::random::Random;
+use crate::all_in::AllIn;
 use crate::arch::Backend;
 use crate::call::OnDoubles;
+use crate::market::{Compounding, Market};
+use crate::spacing::Spacing;
 use crate::{Error, frontier, profit_bid_ask, trades_bid_ask};
 
 const ALL_IN: Spec = Spec {
@@ -93,14 +97,110 @@ fn long_series_match_the_call_with_each_limit() {
     }
 }
 
+/// The frontier by its pieces alone, if they take no more than so much work.
+fn by_pieces(prices: &impl Bars, spec: Spec, count: usize, work: u64) -> Option<Vec<f64>> {
+    let (bid, ask, rules) = (prices.bid(), prices.ask(), &spec.rules());
+    let backend = Backend::all().next().unwrap();
+    let market = Market::new(backend, bid, ask, Compounding::new(rules), rules).unwrap();
+    let all = AllIn::new(market, Spacing::of(rules, bid.len())).unwrap();
+    all.frontier_by_pieces(count, work).unwrap()
+}
+
+/// Steps of any size on a few levels, so that there are ties, and with a drift.
+fn rough_walk(random: &mut Random, len: usize) -> Vec<f64> {
+    let (step, drift) = (
+        random.pick(&[1.001_f64, 1.03, 1.4]),
+        random.pick(&[0, 0, 1]),
+    );
+    let mut level = 0;
+    let mut next = || {
+        level += random.below(7) as i32 - 3 - drift;
+        step.powi(level)
+    };
+    (0..len).map(|_| next()).collect()
+}
+
+#[test]
+fn the_pieces_match_the_table() {
+    let (mut random, mut answered, mut not_concave) = (Random(61), 0, 0);
+    for case in 0..12_000 {
+        let len = 1 + random.below(if case % 20 == 0 { 120 } else { 30 });
+        let quotes = match case % 2 {
+            0 => any_market(&mut random, len),
+            _ => rough_walk(&mut random, len).map(|price| price),
+        };
+        let (spec, count) = (random.all_in_spec(9).unbounded(), 2 + random.below(len));
+        let Some(found) = by_pieces(&quotes, spec, count, u64::MAX) else {
+            continue;
+        };
+        let expected = table(spec, &quotes);
+        assert!(found.len() <= count);
+        for (trades, best) in expected.iter().enumerate().take(count) {
+            let profit = found[trades.min(found.len() - 1)];
+            let close = (profit - best).abs() <= 1e-11 * best.max(1.0);
+            assert!(
+                close,
+                "{profit} for {best} by {trades}: {spec:?} {quotes:?}"
+            );
+        }
+        answered += 1;
+        let bends_up = |three: &[f64]| three[2] - three[1] > three[1] - three[0] + 1e-9;
+        not_concave += usize::from(expected.windows(3).any(bends_up));
+    }
+    assert!(
+        answered > 11_000 && not_concave > 400,
+        "{answered}, {not_concave}"
+    );
+}
+
+/// Each swing is larger than the one before, so each cut takes off only one.
+fn funnel(len: usize) -> Vec<f64> {
+    let price = |bar: usize| 1e3 + [1.0, -1.0][bar % 2] * 500.0 * bar as f64 / len as f64;
+    (0..len).map(price).collect()
+}
+
+#[test]
+fn many_trades_match_the_table_whether_the_series_cuts_well_or_badly() {
+    let (mut random, len) = (Random(62), 300);
+    let saw = |bar: usize| (2 * len - bar + 9 * (bar % 2)) as f64;
+    let mut shapes = vec![funnel(len), (0..len).map(saw).collect()];
+    shapes.extend((0..6).map(|_| rough_walk(&mut random, len)));
+    for prices in shapes {
+        let spec = random.all_in_spec(9).unbounded();
+        let expected = table(spec, &prices);
+        check(&prices, spec, len, |spec| expected[spec.limit]);
+    }
+}
+
+#[test]
+fn the_work_on_walks_and_ties_is_nearly_linear_and_on_a_funnel_is_cut_short() {
+    let (mut random, len) = (Random(63), 100_000);
+    let work = 150 * len as u64;
+    let mut price = 100.0;
+    let mut step = || {
+        price *= 1.0 + (random.below(2001) as f64 - 1000.0) / 1e6;
+        price
+    };
+    let walk: Vec<f64> = (0..len).map(|_| step()).collect();
+    for prices in [walk, [1.0, 1.01].repeat(len / 2)] {
+        let found = by_pieces(&prices, ALL_IN, len, work).unwrap();
+        let ceiling = profit_bid_ask(&prices, &prices, &ALL_IN.rules()).unwrap();
+        assert!((found[found.len() - 1] - ceiling).abs() < 1e-11 * ceiling);
+    }
+    assert_eq!(by_pieces(&funnel(len), ALL_IN, len, work), None);
+}
+
 /// Longs gain the most, and are all taken before any short.
 #[test]
-fn layers_go_on_past_the_range_of_a_double() {
-    let prices = [1.0, 1e6].repeat(100);
-    check(&prices, ALL_IN, 210, |Spec { limit, .. }| {
-        let (longs, shorts) = (limit.min(100), limit.clamp(100, 199) - 100);
-        longs as f64 * 1e6_f64.ln() + shorts as f64 * (2.0 - 1e-6_f64).ln()
-    });
+fn profits_go_on_past_the_range_of_a_double() {
+    // The short series takes the layers, and the long one the pieces.
+    for (pairs, low, high) in [(100, 1.0, 1e6_f64), (1000, 1.0, 1e6), (1000, 1e-300, 1e300)] {
+        let prices = [low, high].repeat(pairs);
+        check(&prices, ALL_IN, 2 * pairs + 10, |Spec { limit, .. }| {
+            let (longs, shorts) = (limit.min(pairs), limit.clamp(pairs, 2 * pairs - 1) - pairs);
+            longs as f64 * (high.ln() - f64::ln(low)) + shorts as f64 * (2.0 - low / high).ln()
+        });
+    }
 }
 
 /// Choosing among covers multiplies two wealths, which overflows long before one wealth does.

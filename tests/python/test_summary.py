@@ -138,26 +138,12 @@ def test_regret_counts_the_warm_up_and_a_summary_does_not():
     assert summary(PRICES, held)["ceiling"] == summary(PRICES, held)["earned"] == 3
 
 
-def test_too_much_work_is_refused_at_once():
-    zigzag = np.tile([1.0, 1.01], 60_000)
-    advice = "120,000 bars times 119,999 trades .* longer bars, fewer trades or a shorter period"
-    with pytest.raises(ValueError, match=advice):
-        frontier(zigzag, **ALL_IN)
-    with pytest.raises(ValueError, match=advice):
-        summary(zigzag, np.tile([1, -1], 60_000), **ALL_IN)
-    assert len(frontier(zigzag, allow_short=True)) == 120_000
-    assert len(frontier(zigzag, max_trades=3, **ALL_IN)) == 4
-    assert frontier(np.arange(1.0, 120_001), max_trades=10**6, **ALL_IN)[-1] > 11
-
-
-def test_the_limit_on_work_counts_the_whole_call():
-    zigzag = np.tile([1.0, 2.0], 75_000)
-    held = np.tile(np.repeat([1.0, -1.0], 5), (40, 15_000)).T
-    held[np.triu_indices(40, 1)] = np.nan  # Each column has a warm-up of its own.
-    with pytest.raises(ValueError, match=r"40 frontiers come to more than 10\^10: pass fewer"):
-        summary(zigzag, held, **ALL_IN)
-    with pytest.raises(ValueError, match=r"3 frontiers come to more than 10\^10"):
-        frontier(np.tile(zigzag, (3, 1)).T, max_trades=30_000, **ALL_IN)
+def test_compounding_with_shorts_takes_any_number_of_trades():
+    zigzag = np.tile([1.0, 1.01], 100_000)
+    gains = np.repeat(np.log([1.01, 2 - 1 / 1.01]), [100_000, 99_999])
+    assert np.allclose(frontier(zigzag, **ALL_IN)[1:], gains.cumsum(), rtol=1e-9, atol=0)
+    found = summary(zigzag, np.tile([1, -1], 100_000), **ALL_IN)
+    assert (found["trades"], found["capture"]) == (199_999, pytest.approx(1))
 
 
 def test_a_frontier_that_is_nearly_all_padding_is_refused_at_once():
@@ -196,7 +182,8 @@ def interrupt_once_waiting():
 
 threading.Thread(target=interrupt_once_waiting, daemon=True).start()
 try:
-    max_profit.{}(np.tile([1, 1.02], 45_000), {} compound=True, allow_short=True)
+    # Swings that keep growing take a pass for each trade.
+    max_profit.{}(1 + np.tile([1, -1], 45_000) * np.linspace(0, 0.01, 90_000), {} compound=True, allow_short=True)
 except KeyboardInterrupt as interrupt:
     print(*interrupt.__notes__)
 gc.collect()
@@ -222,7 +209,8 @@ def test_only_a_long_call_starts_a_thread(monkeypatch):
     assert not started
     every = frontier(zigzag, **ALL_IN)
     assert len(started) == 1
-    assert (every[:101].tolist(), every[-1]) == (few.tolist(), profit(zigzag, **ALL_IN))
+    assert every[:101] == pytest.approx(few, rel=1e-12)
+    assert every[-1] == profit(zigzag, **ALL_IN)
     with pytest.raises(MaxProfitError, match="^bar 4000: compounding needs prices above 0"):
         frontier(np.append(zigzag, 0), max_trades=4000, **ALL_IN)
 

@@ -76,3 +76,31 @@ impl Futures {
         regrets
     }
 }
+
+/// The most earned by at most 0 trades, 1 and so on, with no gap: a table of bars and trades.
+pub fn frontier(spec: Spec, prices: &impl Bars) -> Vec<f64> {
+    let len = prices.bid().len();
+    let gains = [-1, 1].map(|side| {
+        let from = |entry| (0..len).map(move |exit| spec.gain(prices, entry, exit, side));
+        (0..len)
+            .map(|entry| from(entry).collect())
+            .collect::<Vec<Vec<f64>>>()
+    });
+    // The most earned from each bar on, having just left a short there, and a long.
+    let mut fewer = vec![[0.0; 2]; len];
+    let mut profits = vec![0.0];
+    for _ in 1..len {
+        let (mut more, mut best) = (fewer.clone(), 0.0_f64);
+        for entry in (0..len).rev() {
+            let [short, long] = [0, 1].map(|side| {
+                let by_exit = |exit: usize| gains[side][entry][exit] + fewer[exit][side];
+                (entry + 1..len).map(by_exit).fold(NEVER, f64::max)
+            });
+            more[entry] = [best.max(long), best.max(short)];
+            best = best.max(long).max(short);
+        }
+        profits.push(best);
+        fewer = more;
+    }
+    profits
+}

@@ -1,0 +1,194 @@
+//! Where the frontier of a stretch of bars is the sum of the frontiers of its parts.
+//!
+//! If no best plan holds a trade across some bar, then each is a plan up to that bar and a plan
+//! from it on. The frontier of the stretch is then the *sum* of those two: for each number of
+//! trades, the best way to share them out.
+//!
+//! **The extremes.** No best plan needs to hold across the highest bid. A long would sooner exit
+//! there, and a short would sooner enter there. The same goes for the lowest ask. So any stretch
+//! can be cut at both, which leaves a *leg* between them: a stretch from one extreme to the other.
+//!
+//! **A rising leg** is cut at both ends of its deepest fall, which makes three legs.
+//!
+//! ```text
+//!                        end
+//!            b          /
+//!           / \        /        The bid at b is the highest up to c,
+//!          /   \      /         and the ask at c is the lowest from b on.
+//!         /     c ---
+//!    start
+//! ```
+//!
+//! As with the extremes, a trade across `b` or `c` would sooner deal there, unless it is a long
+//! across both. With one trade, the long across the whole leg is indeed the best. With more, that
+//! long can step out of the fall, and pay for the extra trade in one of two ways: it drops a short
+//! beside it, or it joins the long beside it. Neither of those was worth more than the deepest
+//! fall is. So the sum of the three legs is exact from two trades on.
+//!
+//! **A falling leg** is cut at both ends of its largest rally, and the sum again misses only the
+//! plans that hold a short across both. But two shorts can beat one by more than the rally, since
+//! the second stakes what the first has gained. So the exchange above may fail. However, such a
+//! short can always step out of the rally, and go long over it. That takes two more trades. It
+//! gains at least what a long and a short over the rally's two prices do, which is the *detour*. If
+//! two more trades add no more than the detour to the sum, then no plan that it misses can beat it.
+//! Where they add more, the layers must decide. On a walk that is for very few trades.
+//!
+//! Two parts share a bar, but never cover a short and sell another on it. One of those two would
+//! deal at the worst price of its part, and so would lose.
+
+use crate::all_in::number::{Number, Vast};
+use crate::arch::Price;
+use crate::market::logarithm::ln;
+use crate::market::{Compounding, Costs, Market};
+
+type Prices<'a> = Market<'a, Compounding>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// Its extremes have not been looked for.
+    Any,
+    /// From its lowest ask to its highest bid.
+    Rising,
+    /// From its highest bid to its lowest ask.
+    Falling,
+}
+
+/// The bars from `first` to `last`, which is included.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub first: usize,
+    pub last: usize,
+    pub shape: Shape,
+}
+
+impl Stretch {
+    pub fn len(self) -> usize {
+        self.last - self.first + 1
+    }
+
+    fn distance_from_middle(self, bar: usize) -> usize {
+        bar.abs_diff(self.first.midpoint(self.last))
+    }
+
+    /// The bid at a leg's high end, and the ask at its low end.
+    pub fn ends(self, market: &Prices) -> (f64, f64) {
+        match self.shape {
+            Shape::Rising => (market.bid[self.last], market.ask[self.first]),
+            _ => (market.bid[self.first], market.ask[self.last]),
+        }
+    }
+}
+
+/// What a stretch comes apart at.
+pub enum Cut {
+    /// The leg between its extremes, or its largest move against a leg's own direction.
+    Around(Stretch),
+    /// That move does not pay its costs. This is its bid over its ask, which may be below 1.
+    Nowhere { ratio: f64 },
+}
+
+/// Of bars that tie, it takes those nearest the middle. Otherwise a zigzag would be cut as many
+/// times over as it has bars.
+pub fn find(market: &Prices, stretch: Stretch) -> Cut {
+    match stretch.shape {
+        Shape::Any => at_extremes(market, stretch),
+        Shape::Rising => at_largest_move::<true>(market, stretch),
+        Shape::Falling => at_largest_move::<false>(market, stretch),
+    }
+}
+
+fn at_extremes(market: &Prices, stretch: Stretch) -> Cut {
+    let (mut high, mut low) = (0.0, f64::INFINITY);
+    let (mut high_bar, mut low_bar) = (stretch.first, stretch.first);
+    let is_nearer =
+        |bar, other| stretch.distance_from_middle(bar) < stretch.distance_from_middle(other);
+    for bar in stretch.first..=stretch.last {
+        let (bid, ask) = (market.bid[bar], market.ask[bar]);
+        if bid > high || (bid == high && is_nearer(bar, high_bar)) {
+            (high, high_bar) = (bid, bar);
+        }
+        if ask < low || (ask == low && is_nearer(bar, low_bar)) {
+            (low, low_bar) = (ask, bar);
+        }
+    }
+    let ratio = high / low;
+    if ratio <= market.costs.worse_markup {
+        return Cut::Nowhere { ratio };
+    }
+    Cut::Around(Stretch {
+        first: low_bar.min(high_bar),
+        last: low_bar.max(high_bar),
+        shape: if low_bar < high_bar {
+            Shape::Rising
+        } else {
+            Shape::Falling
+        },
+    })
+}
+
+/// Looks for the deepest fall if `FALL`, and otherwise for the largest rally.
+fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
+    let (starts, ends) = if FALL {
+        (market.bid, market.ask)
+    } else {
+        (market.ask, market.bid)
+    };
+    // The best price so far for a move to start from.
+    let mut start = if FALL { 0.0 } else { f64::INFINITY };
+    let (mut ratio, mut rank, mut best_start, mut last) = (0.0, 0, start, leg.first);
+    let steps = starts[leg.first..leg.last]
+        .iter()
+        .zip(&ends[leg.first + 1..=leg.last]);
+    for (bar, (&before, &end)) in (leg.first + 1..).zip(steps) {
+        start = if FALL {
+            before.higher(start)
+        } else {
+            before.lower(start)
+        };
+        let (bid, ask) = if FALL { (start, end) } else { (end, start) };
+        if bid / ask >= ratio {
+            // Ratios can overflow, and ranks cannot.
+            let new_rank = Compounding::rank(bid, ask);
+            if new_rank > rank
+                || leg.distance_from_middle(bar) < leg.distance_from_middle(last)
+                    && new_rank == rank
+            {
+                (ratio, rank, best_start, last) = (bid / ask, new_rank, start, bar);
+            }
+        }
+    }
+    if ratio <= market.costs.worse_markup {
+        return Cut::Nowhere { ratio };
+    }
+    let first = starts[..last]
+        .iter()
+        .rposition(|&price| price == best_start);
+    Cut::Around(Stretch {
+        first: first.unwrap_or(leg.first),
+        last,
+        shape: if FALL { Shape::Falling } else { Shape::Rising },
+    })
+}
+
+/// What one trade across the whole of a leg earns.
+pub fn whole_trade(market: &Prices, leg: Stretch) -> f64 {
+    let (bid, ask) = leg.ends(market);
+    match leg.shape {
+        Shape::Rising => long_gain(market, bid, ask),
+        _ => short_gain(market, bid, ask),
+    }
+}
+
+/// The least that a short across a `rally` gains by stepping out of it, and going long over it.
+pub fn detour(market: &Prices, rally: Stretch) -> f64 {
+    let (bid, ask) = rally.ends(market);
+    long_gain(market, bid, ask) + short_gain(market, bid, ask)
+}
+
+fn long_gain(market: &Prices, bid: f64, ask: f64) -> f64 {
+    (Vast::from(bid) / ask.into() * market.costs.markdown.into()).log()
+}
+
+fn short_gain(market: &Prices, bid: f64, ask: f64) -> f64 {
+    ln(1.0 + market.costs.markdown - ask / bid)
+}

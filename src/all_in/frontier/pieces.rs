@@ -1,0 +1,249 @@
+//! Cuts a series as `cuts` says, and adds up the frontiers of the pieces. As a recursion it is:
+//!
+//! ```text
+//! frontier(stretch):
+//!     if it has no cut: return the frontier of a plain leg
+//!     profits = frontier(before the cut) + frontier(the cut) + frontier(after it)
+//!     mend the first few profits, which a trade across the cut may beat
+//! ```
+//!
+//! The cuts can nest deeper than the caller's stack allows, so the open calls are kept in a list.
+//! All their profits lie in one array, with those of each call after those of its caller.
+
+use super::cuts::{self, Cut, Shape, Stretch};
+use super::layers;
+use super::sum::{Adder, slack};
+use crate::all_in::{AllIn, unspaced};
+use crate::error::{Error, reserved};
+use crate::market::Extent;
+
+/// Work is counted in the time that a layer takes for one bar. These are rough prices in it.
+const BARS_SCANNED_IN_ONE: usize = 2;
+const WORK_OF_A_STRETCH: usize = 12;
+const WORK_OF_A_PROFIT: usize = 2;
+
+/// What the pieces of a walk take, if its plan with no limit has so many `trades`.
+pub fn usual_work(bars: usize, trades: usize) -> u64 {
+    8 * bars as u64 + 64 * trades as u64
+}
+
+/// A call of the recursion that waits for its parts.
+#[derive(Clone, Copy)]
+struct Open {
+    stretch: Stretch,
+    cut: Stretch,
+    /// How many profits its caller wants, and where they start.
+    count: usize,
+    start: usize,
+    parts_done: u8,
+}
+
+impl Open {
+    fn next_part(&self) -> Option<Stretch> {
+        let Self { stretch, cut, .. } = *self;
+        match self.parts_done {
+            0 => Some(Stretch {
+                last: cut.first,
+                ..stretch
+            }),
+            1 => Some(cut),
+            2 => Some(Stretch {
+                first: cut.last,
+                ..stretch
+            }),
+            _ => None,
+        }
+    }
+
+    /// A falling leg has to see what two more trades add.
+    fn count_of_parts(&self) -> usize {
+        match self.stretch.shape {
+            Shape::Falling => self.count + 2,
+            _ => self.count,
+        }
+    }
+}
+
+/// Why the pieces gave no frontier.
+enum Stop {
+    CutsBadly,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Neither list ever outgrows the capacity that it starts with.
+struct Pieces<'a> {
+    all: AllIn<'a>,
+    open: Vec<Open>,
+    profits: Vec<f64>,
+    adder: Adder,
+    work_left: u64,
+}
+
+impl AllIn<'_> {
+    /// Up to `count` profits, or none if they would take more than `most_work`.
+    pub fn frontier_by_pieces(
+        &self,
+        count: usize,
+        most_work: u64,
+    ) -> Result<Option<Vec<f64>>, Error> {
+        debug_assert!(count >= 2 && self.market.len() > 0);
+        let len = self.market.len();
+        // This is far deeper than a walk goes, and keeps the memory within its bound.
+        let depth = 8 + len / 48;
+        let mut pieces = Pieces {
+            all: *self,
+            open: reserved(depth)?,
+            // A stretch has no more profits than bars, and shares one bar with the next.
+            profits: reserved(len + depth + 1)?,
+            adder: Adder::default(),
+            work_left: most_work,
+        };
+        match pieces.solve(count) {
+            Ok(()) => Ok(Some(pieces.profits)),
+            Err(Stop::CutsBadly) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+}
+
+impl<'a> Pieces<'a> {
+    fn solve(&mut self, count: usize) -> Result<(), Stop> {
+        let last = self.all.market.len() - 1;
+        self.begin(
+            Stretch {
+                first: 0,
+                last,
+                shape: Shape::Any,
+            },
+            count,
+        )?;
+        while let Some(&call) = self.open.last() {
+            if let Some(part) = call.next_part() {
+                self.begin(part, call.count_of_parts())?;
+            } else {
+                self.open.pop();
+                self.mend(&call)?;
+                self.hand_back(call.start)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens a call for a stretch, or answers it at once if it has no cut.
+    fn begin(&mut self, stretch: Stretch, count: usize) -> Result<(), Stop> {
+        self.spend(WORK_OF_A_STRETCH + stretch.len() / BARS_SCANNED_IN_ONE, 1)?;
+        let start = self.profits.len();
+        match cuts::find(&self.all.market, stretch) {
+            Cut::Around(_) if self.open.len() == self.open.capacity() => Err(Stop::CutsBadly),
+            Cut::Around(cut) => {
+                self.open.push(Open {
+                    stretch,
+                    cut,
+                    count,
+                    start,
+                    parts_done: 0,
+                });
+                Ok(())
+            }
+            Cut::Nowhere { ratio } => {
+                self.push_uncut(stretch, ratio, count)?;
+                self.hand_back(start)
+            }
+        }
+    }
+
+    /// The profits of a stretch in which the largest move to cut at has this `ratio`.
+    fn push_uncut(&mut self, stretch: Stretch, ratio: f64, count: usize) -> Result<(), Stop> {
+        let (market, start) = (&self.all.market, self.profits.len());
+        self.profits.push(0.0);
+        if stretch.shape == Shape::Any || stretch.len() == 1 {
+            return Ok(());
+        }
+        self.profits.push(cuts::whole_trade(market, stretch));
+
+        // Even with no rally that pays, a far fall is better taken in several shorts.
+        let (high, low) = stretch.ends(market);
+        let may_take_several = stretch.shape == Shape::Falling
+            && stretch.len() >= unspaced::BARS_OF_TWO_SHORTS
+            && ratio > unspaced::harmless_rise(market.costs.markup, high, low);
+        if may_take_several {
+            self.spend(stretch.len(), 2)?;
+            self.adder = Adder::default();
+            let trades = self.within(stretch).trade_count()?;
+            let count = count.min(trades + 1).max(2);
+            self.profits.resize(start + count, 0.0);
+            self.raise_by_layers(stretch, start, count)?;
+        }
+        Ok(())
+    }
+
+    /// Turns the sum of a call's parts into its own frontier.
+    fn mend(&mut self, call: &Open) -> Result<(), Stop> {
+        let market = &self.all.market;
+        let profits = &mut self.profits[call.start..];
+        let mut last_doubtful = 0;
+        if call.stretch.shape == Shape::Falling {
+            let detour = cuts::detour(market, call.cut);
+            let with_two_more = |trades: usize| profits[(trades + 2).min(profits.len() - 1)];
+            last_doubtful = (2..call.count.min(profits.len()))
+                .rfind(|&trades| {
+                    with_two_more(trades) - profits[trades] > detour + slack(profits[trades])
+                })
+                .unwrap_or(0);
+        }
+        if call.stretch.shape != Shape::Any {
+            profits[1] = profits[1].max(cuts::whole_trade(market, call.stretch));
+        }
+        self.profits.truncate(call.start + call.count);
+        self.raise_by_layers(call.stretch, call.start, last_doubtful + 1)
+    }
+
+    /// Makes the first `count` profits of a falling leg exact. That of one trade already is.
+    fn raise_by_layers(&mut self, leg: Stretch, start: usize, count: usize) -> Result<(), Stop> {
+        if count > 2 {
+            self.spend(leg.len() + WORK_OF_A_STRETCH, count)?;
+            // The layers need the memory.
+            self.adder = Adder::default();
+            layers::raise(&self.within(leg), &mut self.profits[start..start + count])?;
+        }
+        Ok(())
+    }
+
+    /// Adds the profits from `start` on to those that the innermost open call has so far.
+    fn hand_back(&mut self, start: usize) -> Result<(), Stop> {
+        let Some(call) = self.open.last_mut() else {
+            return Ok(());
+        };
+        call.parts_done += 1;
+        if call.parts_done == 1 {
+            return Ok(());
+        }
+        let (so_far, part) = self.profits[call.start..].split_at(start - call.start);
+        let sum = self.adder.add(so_far, part, call.count_of_parts())?;
+        self.profits.truncate(call.start);
+        self.profits.extend_from_slice(sum.profits);
+        let work = WORK_OF_A_PROFIT * sum.profits.len() + sum.extra_tries;
+        self.spend(work, 1)
+    }
+
+    fn within(&self, leg: Stretch) -> AllIn<'a> {
+        let (high, low) = leg.ends(&self.all.market);
+        AllIn {
+            market: self.all.market.slice(leg.first..leg.last + 1),
+            extent: Extent { low, high },
+            ..self.all
+        }
+    }
+
+    fn spend(&mut self, work: usize, times: usize) -> Result<(), Stop> {
+        let left = self.work_left.checked_sub(work as u64 * times as u64);
+        self.work_left = left.ok_or(Stop::CutsBadly)?;
+        Ok(())
+    }
+}
