@@ -14,6 +14,7 @@ rules are keywords, and `help()` on a call explains those that it takes.
 
 from ._calls import labels, positions, profit, settled_at, trades
 from ._grade import grade
+from ._grade_trades import grade_trades
 from ._library import TRADE, MaxProfitError
 from ._rules import Rules
 from ._run import Run
@@ -33,6 +34,7 @@ __all__ = [
     "Stream",
     "frontier",
     "grade",
+    "grade_trades",
     "labels",
     "positions",
     "profit",

@@ -23,6 +23,7 @@ class Quotes(NamedTuple):
     bid: Array
     ask: Array
     places: Array  # where each fill is among them, and then the last close
+    first_bar: int
 
 
 def of_run(record: Record, positions: list[Position], warm_up: int) -> Quotes:
@@ -41,4 +42,15 @@ def of_run(record: Record, positions: list[Position], warm_up: int) -> Quotes:
         places = np.append(places, len(bid))
         bid = np.append(bid, close.price)
         ask = np.append(ask, close.price)
-    return Quotes(bid, ask, places)
+    return Quotes(bid, ask, places, start)
+
+
+def bars(record: Record, quotes: Quotes) -> Array:
+    """The row number of each quote."""
+    fill_bars = record.fills.bars
+    rows = np.arange(quotes.first_bar, len(record.closes))
+    rows = np.insert(rows, fill_bars - quotes.first_bar, fill_bars)
+    if len(rows) < len(quotes.bid) and (close := last_close(record.closes)):
+        # An open position exits on the last close's row, but never before its own last fill.
+        rows = np.append(rows, max(close.bar, fill_bars[-1]))
+    return rows

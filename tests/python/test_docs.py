@@ -1,10 +1,11 @@
-"""Runs the README's Python and its picture, and type-checks the manual's."""
+"""Runs the README's Python and the pictures, and type-checks the manual's."""
 
 import re
 import runpy
 import subprocess
 import sys
 
+import pytest
 from pages import TOP, blocks, run
 
 
@@ -38,6 +39,7 @@ def test_the_snippets_pass_a_type_check(tmp_path):
     subprocess.run([sys.executable, "-m", "mypy", *options, "."], cwd=tmp_path, check=True)
 
 
-def test_the_picture_is_drawn(tmp_path):
-    runpy.run_path(TOP / "examples/python/plot.py")["draw"](str(tmp_path / "trades.png"))
-    assert (tmp_path / "trades.png").read_bytes().startswith(b"\x89PNG")
+@pytest.mark.parametrize("script", ["plot.py", "plot_misses.py"])
+def test_the_pictures_are_drawn(script, tmp_path):
+    runpy.run_path(TOP / "examples/python" / script)["draw"](str(tmp_path / "picture.png"))
+    assert (tmp_path / "picture.png").read_bytes().startswith(b"\x89PNG")

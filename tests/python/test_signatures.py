@@ -34,7 +34,7 @@ def test_each_call_names_the_rules_that_it_takes(name):
     assert all(own.kind == own.KEYWORD_ONLY for own in rules)
 
 
-@pytest.mark.parametrize("name", [*RULES, "grade", "surrogate", "Run"])
+@pytest.mark.parametrize("name", [*RULES, "grade", "grade_trades", "surrogate", "Run"])
 def test_each_docstring_explains_each_parameter_once(name):
     function = getattr(max_profit, name)
     text = inspect.getdoc(function)
