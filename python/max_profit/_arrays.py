@@ -81,9 +81,13 @@ def is_absent(value: Any) -> bool:
     return value is None or value is np.ma.masked or value is getattr(pandas, "NA", None)
 
 
-def library_of(data: object) -> str:
-    """The name of the package that its type comes from."""
-    return type(data).__module__.partition(".")[0]
+def library_of(data: object) -> str | None:
+    """The library of frames that its type comes from, or a base of its type."""
+    for kind in type(data).__mro__:
+        package = kind.__module__.partition(".")[0]
+        if package in ("pandas", "polars", "pyarrow"):
+            return package
+    return None
 
 
 def _is_row(kind: type) -> bool:

@@ -1,5 +1,6 @@
 """Puts new prices into the kind of list, array or frame that the old ones came in."""
 
+import json
 import sys
 from typing import Any
 
@@ -13,10 +14,16 @@ from ._table import Table
 def like(data: Any, table: Table, columns: Array) -> Any:
     """`table` was read from `data`, and `columns` has a line for each of its columns."""
     if table.index is not None:
-        return _results.by_bar(table, columns)
+        # This is how pandas itself keeps a subclass, and what is attached to the data.
+        return data._constructor(_results.by_bar(table, columns)).__finalize__(data)
     if table.names is not None:
-        return replaced(data, table.names, columns)
+        return _with_columns(data, dict(enumerate(columns)))
     if library_of(data) in ("polars", "pyarrow"):
+        if not table.is_flat:
+            raise ValueError(
+                "the prices are one column with several values on a row, such as a polars Array "
+                "or Struct: pass a frame with a column for each asset"
+            )
         return _column_like(data, columns[0])
     values = _results.shaped(table, columns)
     if isinstance(data, np.ma.MaskedArray):
@@ -43,22 +50,43 @@ def selected(frame: Any, names: list[str]) -> Any:
 
 def replaced(frame: Any, names: list[str], columns: Array) -> Any:
     """A new frame, in which the named columns have new values."""
-    new_columns = dict(zip(names, columns, strict=True))
-    library = library_of(frame)
-    if library == "polars":
-        return frame.with_columns(_column_like(frame[name], new_columns[name]) for name in names)
-    if library == "pyarrow":
-        all_columns = dict(zip(frame.column_names, frame.columns, strict=True))
-        for name, values in new_columns.items():
-            all_columns[name] = _column_like(all_columns[name], values)
-        return type(frame).from_pydict(all_columns)
-    return frame.assign(**new_columns)
+    if library_of(frame) == "pandas":
+        return frame.assign(**dict(zip(names, columns, strict=True)))
+    places = map(column_names(frame).index, names)
+    return _with_columns(frame, dict(zip(places, columns, strict=True)))
+
+
+def _with_columns(frame: Any, by_place: dict[int, Array]) -> Any:
+    """As `replaced`, for polars or Arrow. Arrow lets two columns have one name."""
+    if library_of(frame) == "polars":
+        copy = frame.clone()
+        for place, values in by_place.items():
+            copy.replace_column(place, _column_like(frame.to_series(place), values))
+        return copy
+    columns = list(frame.columns)
+    schema = frame.schema
+    for place, values in by_place.items():
+        columns[place] = _column_like(columns[place], values)
+        schema = schema.set(place, schema.field(place).with_type(columns[place].type))
+    changed = {schema.names[place] for place in by_place}
+    return type(frame).from_arrays(columns, schema=_noting_floats(schema, changed))
+
+
+def _noting_floats(schema: Any, names: set[str]) -> Any:
+    """An Arrow table from pandas notes each column's type, and `to_pandas` would cast back to it."""
+    notes = schema.pandas_metadata
+    if notes is None:
+        return schema
+    for column in notes["columns"]:
+        if column.get("field_name") in names:
+            column.update(pandas_type="float64", numpy_type="float64", metadata=None)
+    return schema.with_metadata(schema.metadata | {b"pandas": json.dumps(notes)})
 
 
 def _column_like(column: Any, values: Array) -> Any:
     """A column of polars or Arrow. Both tell a null from a NaN, so a null stays a null."""
     if library_of(column) == "polars":
-        new_column = sys.modules["polars"].Series(column.name, values)
+        new_column = type(column)(column.name, values)
         return new_column.set(column.is_null(), None)
     arrow = sys.modules["pyarrow"]
     new_column = arrow.array(values, mask=np.asarray(column.is_null()))

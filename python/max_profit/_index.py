@@ -4,7 +4,7 @@ import numpy as np
 
 from ._arrays import Array
 from ._layout import Layout, steps
-from ._levels import IF_MEANT, UNCHECKED, Level, dated_rows
+from ._levels import IF_MEANT, Level, dated_rows, warn_unchecked
 from ._pushes import Period, period_of
 from ._warnings import warn
 
@@ -52,7 +52,7 @@ def _check_one_level(layout: Layout, bounds: Array, levels: list[Level], times: 
     if clocks:
         _check_order(layout, bounds, clocks[0], times[clocks[0]], [clocks[0]])
     elif not all(level.is_numbers for level in levels):
-        warn(UNCHECKED)
+        warn_unchecked(layout.advice_on_assets())
 
 
 def _check_many_levels(layout: Layout, bounds: Array, varying: list[Level], times: Times) -> None:
@@ -63,7 +63,7 @@ def _check_many_levels(layout: Layout, bounds: Array, varying: list[Level], time
     names = " and ".join(repr(level.name) for level in varying)
     warn(
         f"levels {names} of the index vary, but the rows are read as one series: if one of "
-        f"them names assets, pass it as by=, or select one asset. {IF_MEANT}"
+        f"them names assets, {layout.advice_on_assets()}, or select one asset. {IF_MEANT}"
     )
 
 
@@ -79,7 +79,7 @@ def _check_order(
     falls = steps(np.less, line, bounds)
     if not falls.any():
         if not others:
-            _check_repeats(len(line), rises, bounds)
+            _check_repeats(layout, len(line), rises, bounds)
         return
 
     # Within one day they may be times of day, which start again with each day of another level.
@@ -93,7 +93,8 @@ def _check_order(
         _report_newest_first(place, are_real_times=times.dtype.kind in "Mm")
     elif not others:
         warn(
-            "the dates are out of order, and are read as they stand. For many assets, pass by=. "
+            "the dates are out of order, and are read as they stand. "
+            f"For many assets, {layout.advice_on_assets()}. "
             "Call sort_index() only if the rows are really out of time order, which a night "
             f"session stamped with the next trading day is not. {IF_MEANT}"
         )
@@ -104,18 +105,18 @@ def _check_order(
         if falls[changes].any() and not rises[changes].any():
             raise ValueError(
                 f"the dates restart with each label of level {level.name!r}, so the rows hold many"
-                f" assets: pass by={level.name!r}, or select one asset"
+                f" assets: {layout.advice_on_assets(level.name)}, or select one asset"
             )
 
 
-def _check_repeats(rows: int, rises: Array, bounds: Array) -> None:
+def _check_repeats(layout: Layout, rows: int, rises: Array, bounds: Array) -> None:
     """Two assets on the same dates repeat half of them. One date alone says nothing."""
     first_rows = np.count_nonzero(np.diff(bounds))
     repeats = rows - first_rows - np.count_nonzero(rises)
     if rises.any() and 3 * repeats > rows:
         warn(
             "many dates repeat, as in a table of many assets, but the rows are read as one "
-            f"series: pass by=, or select one asset. {IF_MEANT}"
+            f"series: {layout.advice_on_assets()}, or select one asset. {IF_MEANT}"
         )
 
 

@@ -8,13 +8,9 @@ import numpy as np
 from ._arrays import Array
 from ._layout import Layout
 from ._pandas import factorized
+from ._warnings import warn
 
 IF_MEANT = "If the rows are right as they are, drop the index with reset_index(drop=True)"
-UNCHECKED = (
-    "the index has labels that are not read as dates, so its order was not checked. Text must be "
-    "ISO 8601: parse dates with pandas.to_datetime() and their own format=. For names of assets, "
-    f"pass by= or transpose the frame, and keep a Stream for each. {IF_MEANT}"
-)
 
 # A number from this up may be a date such as 20240104 or an epoch time, and is no row number.
 _EARLIEST = 19000101
@@ -66,6 +62,15 @@ class Level:
             if any(len(str(text).strip()) < _SHORTEST_DATE for text in texts):
                 return None
         return np.asarray(dates.tz_convert(None))
+
+
+def warn_unchecked(advice_on_assets: str = "pass by=") -> None:
+    warn(
+        "the index has labels that are not read as dates, so its order was not checked. Text must "
+        "be ISO 8601: parse dates with pandas.to_datetime() and their own format=. For names of "
+        f"assets, {advice_on_assets} or transpose the frame. A Stream takes only one asset. "
+        + IF_MEANT
+    )
 
 
 def dated_rows(codes: Array, times: Array) -> tuple[Array, Array | slice]:

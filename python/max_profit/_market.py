@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from . import _index, _integers
+from . import _index, _integers, _zeros
 from . import _library as c
 from ._arrays import Array
 from ._groups import Groups
 from ._layout import Layout
 from ._rules import Terms
 from ._table import Columns, Table
-from ._warnings import warn
 
 
 class Market:
@@ -53,10 +52,9 @@ class Market:
             lines, self.is_whole = _integers.fit(self.layout, sides, self.rules, ticks, is_push)
         self.bid: Array = lines[0]
         self.ask: Array = lines[-1]
-        for quoted in quotes:
-            # Compounding refuses a zero.
-            if quoted.can_be_null and not self.flags & c.COMPOUND:
-                _check_zeros(self.layout, quoted)
+        if not self.flags & c.COMPOUND:  # Compounding refuses a zero.
+            for quoted in quotes:
+                _zeros.check(self.layout, quoted)
 
     def rules_of(self, case: int) -> c.CRules:
         return self.rules[case % len(self.rules)]
@@ -92,23 +90,3 @@ def _quotes(table: Table, ask: object) -> tuple[Table, list[Table]]:
     quoted = Table(ask, "ask", table.first_bar)
     table.check_match(quoted)
     return table.with_labels_of(quoted), [table, quoted]
-
-
-def _check_zeros(layout: Layout, quoted: Table) -> None:
-    """A lowest price of 0 is more often a feed's mark for a missing bar than a real one."""
-    if isinstance(quoted.columns, np.ndarray) and _lowest(quoted.columns) > 0:
-        return
-    for asset, prices in enumerate(layout.split(quoted.columns)):
-        if _lowest(prices) == 0:
-            place = layout.place(asset, int(np.argmax(prices == 0)))
-            warn(
-                f"{place}the lowest value of the {quoted.what} is 0, and is dealt at as a price: "
-                "if it marks a bar with no price, write NaN instead"
-            )
-            return
-
-
-def _lowest(prices: Array) -> float:
-    """At most 1."""
-    lowest: float = np.fmin.reduce(_integers.known(prices), axis=None, initial=1)
-    return lowest

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._arrays import Array
-from ._levels import IF_MEANT, UNCHECKED, Level, dated_rows
+from ._levels import IF_MEANT, Level, dated_rows, warn_unchecked
 from ._warnings import warn
 
 _FIRST, _LAST = 0, 1
@@ -57,7 +57,7 @@ def check_follows(before: Period, after: Period) -> None:
     last_rows = before[-1].rows
     new_rows = after[-1].rows
     if new_rows.nlevels > 1 and new_rows[_FIRST] != last_rows[_LAST]:
-        warn(UNCHECKED)  # They differ in a level that was not read.
+        warn_unchecked()  # They differ in a level that was not read.
     else:
         # With no timestamp in its text, Python shows it once.
         warn(

@@ -84,7 +84,7 @@ def read(run: Run) -> Record:
     closes = Table(run.prices, "prices")
     if len(closes.columns) != 1:
         raise ValueError(f"a Run takes one column of closes, not {len(closes.columns)}")
-    _index.check(Layout(closes))
+    _index.check(Layout(closes, in_place_of_by="make a Run for each"))
 
     bars, prices, sizes = (_column(run.fills, name) for name in _COLUMNS)
     if not len(bars) == len(prices) == len(sizes):

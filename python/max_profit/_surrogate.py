@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _copies, _index
+from . import _copies, _index, _zeros
 from ._arrays import Array
 from ._layout import Layout
 from ._rules import flag
@@ -18,12 +18,16 @@ def surrogate(
     *,
     compound: bool,
     rng: int | np.random.Generator | None = None,
-    ohlc: bool = False,
+    ohlc: bool | None = None,
 ) -> Any:
     """Copy the prices so that their direction cannot be predicted, and all else is kept.
 
     Each move's deviation from the mean move gets a random sign. All moves are then shifted
-    equally, so that the copy ends where the real series does. Calm and wild spells stay in place.
+    equally, so that the copy ends where the real series does. Calm and wild spells stay in place,
+    and a price that repeats the one before still does.
+
+    Compare runs on the copies without any costs: the copies leave the tick grid, so a strategy may
+    trade more on them.
 
     Parameters
     ----------
@@ -35,14 +39,16 @@ def surrogate(
         differences, and prices may cross zero.
     rng : int or numpy.random.Generator, optional
         A seed, or the generator to draw the signs from.
-    ohlc : bool, default False
-        Whether the prices are a frame of one asset's bars, with the columns Open, High, Low and
-        Close in any letter case. A bar whose sign flips is mirrored. Other columns are kept.
+    ohlc : bool, optional
+        Whether the prices are a frame of one asset's bars. By default they are if it has the
+        columns Open, High, Low and Close, in any letter case. Each gap and each body gets a sign of
+        its own, and the wicks are mirrored with the body. Other columns are kept.
 
     Returns
     -------
     array-like
-        Floats, with the type and the index of `prices`.
+        Floats, with the type and the index of `prices`. A sequence that is no list, tuple, array,
+        column or frame gives an array.
 
     Examples
     --------
@@ -52,7 +58,8 @@ def surrogate(
     """
     compound = flag("compound", compound)
     random = np.random.default_rng(rng)
-    if flag("ohlc", ohlc):
+    is_bars = _has_bars(prices) if ohlc is None else flag("ohlc", ohlc)
+    if is_bars:
         return _of_bars(prices, compound, random)
     table = Table(prices, "prices")
     columns = _checked(table, compound)
@@ -64,72 +71,111 @@ def surrogate(
 
 
 def _checked(table: Table, compound: bool) -> Array:
-    _index.check(Layout(table))
-    return table.doubles(positive=compound)
+    layout = Layout(table, in_place_of_by="unstack() the table into a column for each")
+    _index.check(layout)
+    lines = table.doubles(positive=compound)
+    _zeros.check(layout, table)
+    return lines
 
 
-def _flips(random: np.random.Generator, bars: int) -> Array:
-    """For each row, whether the moves that end on it change their sign."""
-    return random.random(bars) < 0.5
+def _flips(random: np.random.Generator, count: int) -> Array:
+    """For each price, whether the move that ends on it changes its sign."""
+    return random.random(count) < 0.5
 
 
 def _of_series(prices: Array, is_flipped: Array, compound: bool) -> Array:
-    copy = prices.copy()
+    """Only the prices that differ from the one before are copied, and the others repeat them."""
     rows = np.flatnonzero(~np.isnan(prices))
-    if len(rows) < 3:
-        return copy
-    levels = np.log(prices[rows]) if compound else prices[rows]
-    moves = np.diff(levels)
+    is_new = np.diff(prices[rows], prepend=np.nan) != 0
+    new_rows = rows[is_new]
+    path = _of_path(prices[new_rows], is_flipped[new_rows], compound)
+    copy = prices.copy()
+    copy[rows] = path[np.cumsum(is_new) - 1]
+    return copy
+
+
+def _of_path(prices: Array, is_flipped: Array, compound: bool) -> Array:
+    if len(prices) < 3:
+        return prices
+    moves = np.diff(np.log(prices) if compound else prices)
     deviations = moves - moves.mean()
-    deviations[is_flipped[rows[1:]]] *= -1
+    deviations[is_flipped[1:]] *= -1
     new_moves = deviations + (moves.mean() - deviations.mean())
     # The first and the last price stay as they are, to the last bit.
     changes = np.cumsum(new_moves[:-1])
-    first = prices[rows[0]]
-    copy[rows[1:-1]] = first * np.exp(changes) if compound else first + changes
+    copy = prices.copy()
+    copy[1:-1] = prices[0] * np.exp(changes) if compound else prices[0] + changes
     return copy
 
 
 def _of_bars(frame: Any, compound: bool, random: np.random.Generator) -> Any:
-    """The closes are copied as one series, and each bar keeps its shape around its close."""
+    """The path open, close, open, close is copied as one series, and the wicks are put back."""
     names = _names_of_prices(frame)
     table = Table(_copies.selected(frame, names), "prices")
-    bars = _checked(table, compound)
-    opens, highs, lows, closes = bars
-    is_flipped = _flips(random, table.bars)
-    new_closes = _of_series(closes, is_flipped, compound)
+    opens, highs, lows, closes = _checked(table, compound)
+    path = np.column_stack([opens, closes]).ravel()
+    is_flipped = _flips(random, len(path))
+    new_path = _of_series(path, is_flipped, compound)
 
-    # A bar with no close has no move of its own, and goes along with the close before it.
-    has_close = ~np.isnan(closes)
-    last_with_close = np.maximum.accumulate(np.where(has_close, np.arange(table.bars), 0))
-    old_base = closes[last_with_close]
-    new_base = new_closes[last_with_close]
-    has_move = np.cumsum(has_close) > 1
-    is_mirrored = is_flipped & has_close & has_move
+    # A wick is measured as a move is, and from the nearer end of the body.
+    move, moved = (np.divide, np.multiply) if compound else (np.subtract, np.add)
+    no_move = 1.0 if compound else 0.0
+    bottoms, tops = _ends_of_bodies(path)
+    new_bottoms, new_tops = _ends_of_bodies(new_path)
+    upper = np.nan_to_num(move(highs, tops), nan=no_move)
+    lower = np.nan_to_num(move(bottoms, lows), nan=no_move)
+    has_body = ~(np.isnan(opens) & np.isnan(closes))
+    is_mirrored = is_flipped[1::2] & has_body
+    new_highs = moved(new_tops, np.where(is_mirrored, lower, upper))
+    new_lows = move(new_bottoms, np.where(is_mirrored, upper, lower))
 
-    # A mirrored bar's high comes from its low. Where that is missing, the body's end stands in.
-    tops = np.where(np.isnan(highs), np.fmax(opens, closes), highs)
-    bottoms = np.where(np.isnan(lows), np.fmin(opens, closes), lows)
-    mirrored = np.array([opens, bottoms, tops, closes])
-    if compound:
-        new_bars = new_base * np.where(is_mirrored, old_base / mirrored, bars / old_base)
-    else:
-        new_bars = new_base + np.where(is_mirrored, old_base - mirrored, bars - old_base)
-    is_kept = np.isnan(bars) | ~has_move
-    new_bars[is_kept] = bars[is_kept]
+    is_before_the_path = np.isnan(tops)
+    new_highs = np.where(np.isnan(highs) | is_before_the_path, highs, new_highs)
+    new_lows = np.where(np.isnan(lows) | is_before_the_path, lows, new_lows)
+    # Rounding must not give a range to a bar that had none.
+    new_lows = np.where(highs == lows, new_highs, new_lows)
+    new_bars = np.array([new_path[::2], new_highs, new_lows, new_path[1::2]])
     return _copies.replaced(frame, names, new_bars)
+
+
+def _ends_of_bodies(path: Array) -> tuple[Array, Array]:
+    """The bottoms and the tops. A bar with no open and no close gets the last price before it."""
+    last_known = np.maximum.accumulate(np.where(np.isnan(path), 0, np.arange(len(path))))
+    opens, closes = path[::2], path[last_known[1::2]]
+    return np.fmin(opens, closes), np.fmax(opens, closes)
+
+
+def _has_bars(prices: object) -> bool:
+    """Whether it has the four columns, at any level of their names."""
+    found = set()
+    for name in _copies.column_names(prices):
+        parts = name if isinstance(name, tuple) else [name]
+        found |= {part.lower() for part in parts if isinstance(part, str)}
+    return found.issuperset(_OHLC)
 
 
 def _names_of_prices(frame: Any) -> list[str]:
     """The frame's own names for the open, the high, the low and the close."""
     names = _copies.column_names(frame)
+    if getattr(getattr(frame, "columns", None), "nlevels", 1) > 1 and _has_bars(frame):
+        close = next(name for name in names if "close" in [str(part).lower() for part in name])
+        raise ValueError(
+            "the columns have several levels, but bars are copied for one asset at a time: pick "
+            f"one, as in {_how_to_pick(close)}, or pass only the closes"
+        )
     found = []
     for wanted in _OHLC:
         matches = [name for name in names if isinstance(name, str) and name.lower() == wanted]
         if len(matches) != 1:
             raise ValueError(
-                f"ohlc=True takes a frame of one asset with one column named {wanted.title()}, "
+                f"bars take a frame of one asset with one column named {wanted.title()}, "
                 f"in any letter case, but the columns are {names or 'not named'}"
             )
         found.append(matches[0])
     return found
+
+
+def _how_to_pick(name: tuple[Any, ...]) -> str:
+    """The call that picks the asset of a column whose name has two levels."""
+    level = 1 if str(name[0]).lower() in _OHLC else 0
+    return f"prices.xs({name[level]!r}, axis=1, level={level})"

@@ -38,8 +38,7 @@ class Table:
         parts = None
         if type(data) is not np.ndarray:
             parts = self._take_labels(data)
-            is_from_frames = library_of(data) in ("pandas", "polars", "pyarrow")
-            self.can_be_null = is_from_frames or self.index is not None
+            self.can_be_null = library_of(data) is not None
         if parts is None:
             self._take_block(as_array(data))
         else:

@@ -1,5 +1,7 @@
 """The manual's yardstick of surrogate prices, and what it says that chance scores."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +9,6 @@ from backtesting.test import GOOG
 from pages import run
 
 import max_profit
-
-RULES = {"compound": True, "allow_short": True, "fee_rate": 0.002}
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +26,8 @@ def trending(random, bars):
 
 
 def share_of(job, close, random):
-    copies = [max_profit.surrogate(close.to_numpy(), compound=True, rng=random) for _ in range(40)]
-    worlds = pd.DataFrame(np.column_stack([close, *copies]))
-    return job["share"](max_profit.summary(worlds, job["follow"](worlds, 20), **RULES)["earned"])
+    strategy = partial(job["follow"], bars=20)
+    return job["two_questions"](close, [strategy], 0.002, random, count=40)[1]
 
 
 def test_one_walk_in_twenty_passes_and_nearly_all_trends_do(job):
@@ -37,6 +36,50 @@ def test_one_walk_in_twenty_passes_and_nearly_all_trends_do(job):
     assert 0.025 < np.mean(noise < 0.05) < 0.075
     assert noise.min() == 1 / 41
     assert np.mean([share_of(job, trending(random, 600), random) < 0.05 for _ in range(40)]) > 0.9
+
+
+@pytest.mark.parametrize("flat_share", [0, 0.3])
+@pytest.mark.parametrize("bars", [1, 5])
+def test_a_walk_in_cents_is_no_finding_more_often_than_chance(job, bars, flat_share):
+    """Only the second question is counted, since the first can only take findings away."""
+    random, shares = np.random.default_rng(7), []
+    for _ in range(80):
+        steps = random.normal(0, 0.002, 500) * (random.random(500) >= flat_share)
+        close = pd.Series(10 * np.exp(steps.cumsum())).round(2)
+
+        def momentum(prices):  # long after a rise, and flat after a fall
+            change = prices.diff(bars)
+            return (change > 0).astype(float).where(change != 0).ffill()
+
+        shares.append(job["two_questions"](close, [momentum], 0.002, random, count=19)[1])
+    # Chance gives 4 of 80, and over 9 in under one run of a hundred.
+    assert np.sum(np.array(shares) <= 0.05) <= 9
+
+
+def test_a_bounce_beats_the_copies_but_fails_the_first_question(job):
+    random = np.random.default_rng(8)
+    close = walk(random, 1000, step=0.001) * (1 + random.choice([-0.001, 0.001], 1000))
+    fade = [lambda prices: prices.diff() < 0]
+    earned, share = job["two_questions"](close, fade, 0.001, random, count=39)
+    assert earned < 0 and share < 0.05
+
+
+@pytest.mark.parametrize(("edge", "least", "most"), [(0, 0, 9), (0.5, 76, 80)])
+def test_fading_the_gap_is_a_finding_only_if_the_gap_predicts_the_body(job, edge, least, most):
+    def earned(bars):
+        gaps, bodies = bars["Open"] - bars["Close"].shift(), np.log(bars["Close"] / bars["Open"])
+        return (-np.sign(gaps) * bodies).sum()
+
+    random, findings = np.random.default_rng(9), 0
+    for _ in range(80):
+        gaps = random.normal(0, 0.005, 400)
+        moves = np.column_stack([gaps, random.normal(-edge * gaps, 0.01)])
+        path = 100 * np.exp(moves.cumsum()).reshape(-1, 2)
+        bars = pd.DataFrame(path, columns=["Open", "Close"])
+        bars = bars.assign(High=path.max(axis=1), Low=path.min(axis=1))
+        copies = [max_profit.surrogate(bars, compound=True, rng=random) for _ in range(19)]
+        findings += job["share"]([earned(own) for own in [bars, *copies]]) <= 0.05
+    assert least <= findings <= most
 
 
 @pytest.mark.parametrize("scores", [[np.nan, 1, 2], [2, np.nan, 1]])

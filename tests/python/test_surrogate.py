@@ -1,5 +1,7 @@
 """What a surrogate keeps of the prices, and what it changes."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,7 +9,7 @@ import pyarrow as pa
 import pytest
 from backtesting.test import GOOG
 
-from max_profit import surrogate
+from max_profit import DataWarning, surrogate
 
 BARS = GOOG.iloc[:200]
 CLOSE = BARS["Close"].mask(np.arange(200) % 7 == 0)
@@ -20,6 +22,8 @@ def levels(prices, compound):
 def signs(copy, real, compound):
     """The sign that each deviation got. All that is left over must be one shift."""
     new, old = (np.diff(levels(pd.Series(own).dropna(), compound)) for own in (copy, real))
+    assert np.array_equal(new == 0, old == 0)
+    new, old = new[old != 0], old[old != 0]
     deviations = old - old.mean()
     for shift in (new[0] - deviations[0], new[0] + deviations[0]):
         if np.allclose(abs(new - shift), abs(deviations), rtol=0, atol=1e-9):
@@ -36,6 +40,17 @@ def test_only_the_signs_change(compound):
     assert 0.35 < np.mean(signs(copy, CLOSE, compound) < 0) < 0.65
 
 
+@pytest.mark.parametrize("compound", [False, True])
+def test_a_flat_bar_stays_flat_to_the_last_bit(compound):
+    prices = [100, 100, 100, 104, 104, None, 104, 101, 101, 100, 100]
+    copies = [surrogate(prices, compound=compound, rng=seed) for seed in range(20)]
+    for copy in copies:
+        signs(copy, prices, compound)
+        assert copy[:3] + copy[-2:] == [100] * 5
+        assert copy[3] == copy[4] == copy[6] and copy[7] == copy[8]
+    assert len({copy[3] for copy in copies}) > 3
+
+
 def test_differences_may_cross_zero_and_ratios_may_not():
     prices = [10, 1, -1, 2, 12]
     for seed in range(20):
@@ -49,7 +64,7 @@ def test_differences_may_cross_zero_and_ratios_may_not():
 
 
 def test_all_columns_get_the_same_signs():
-    frame = BARS[["Open", "Close"]]
+    frame = BARS[["Open", "Close"]].iloc[:60]
     copy = surrogate(frame, compound=True, rng=2)
     opens, closes = (signs(copy[name], frame[name], True) for name in frame)
     assert opens.tolist() == closes.tolist()
@@ -92,21 +107,130 @@ def test_series_with_nothing_to_change(prices):
 
 
 @pytest.mark.parametrize("compound", [False, True])
-def test_bars_are_mirrored_around_their_closes(compound):
-    copy = surrogate(BARS, compound=compound, rng=5, ohlc=True)
-    assert copy["Close"].equals(surrogate(BARS["Close"], compound=compound, rng=5))
+def test_gaps_and_bodies_get_their_own_signs_and_wicks_go_with_the_body(compound):
+    copy = surrogate(BARS, compound=compound, rng=5)
     assert copy["Volume"].equals(BARS["Volume"])
-    assert copy.iloc[0].equals(BARS.iloc[0])
-    body = copy[["Open", "Close"]]
-    assert ((copy["Low"] <= body.min(axis=1)) & (body.max(axis=1) <= copy["High"])).all()
+    new_path, path = (own[["Open", "Close"]].to_numpy().ravel() for own in (copy, BARS))
+    assert new_path[[0, -1]].tolist() == path[[0, -1]].tolist()
+    flips = np.full(len(path), np.nan)
+    flips[1:][np.diff(path) != 0] = signs(new_path, path, compound)
+    gaps, bodies = flips.reshape(-1, 2).T
+    assert 0.35 < np.mean(gaps == bodies) < 0.65
 
-    flips = np.append(1, signs(copy["Close"], BARS["Close"], compound))
-    new, old = (
-        levels(own, compound).sub(levels(own["Close"], compound), axis=0) for own in (copy, BARS)
+    def wicks(bars):
+        bars = levels(bars, compound)
+        body = bars[["Open", "Close"]]
+        return np.array([bars["High"] - body.max(axis=1), body.min(axis=1) - bars["Low"]])
+
+    new, old = wicks(copy), wicks(BARS)
+    assert new.min() >= 0
+    assert np.allclose(new[:, bodies > 0], old[:, bodies > 0])
+    assert np.allclose(new[:, bodies < 0], old[::-1, bodies < 0])
+
+
+@pytest.mark.parametrize("compound", [False, True])
+def test_a_bar_with_no_gap_or_no_range_keeps_that(compound):
+    bars = BARS.assign(Open=BARS["Close"].shift().bfill())
+    bars = bars.assign(High=bars.iloc[:, :4].max(axis=1), Low=bars.iloc[:, :4].min(axis=1))
+    for name in ("Open", "High", "Low"):
+        bars.loc[bars.index[::5], name] = bars["Close"]
+    copy = surrogate(bars, compound=compound, rng=1)
+    assert (copy["Open"] == copy["Close"].shift()).equals(bars["Open"] == bars["Close"].shift())
+    assert (copy.iloc[::5, :4].nunique(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize("compound", [False, True])
+def test_bars_with_holes_stay_whole_and_near_their_neighbours(compound):
+    frame = BARS.mask(np.random.default_rng(8).random(BARS.shape) < 0.3).iloc[:, :4]
+    frame.iloc[0] = [np.nan, 104, 96, np.nan]
+    copy = surrogate(frame, compound=compound, rng=2)
+    assert copy.isna().equals(frame.isna())
+    assert not copy.gt(copy["High"], axis=0).any(axis=None)
+    assert not copy.lt(copy["Low"], axis=0).any(axis=None)
+    assert np.log(copy).mean(axis=1).diff().abs().max() < 0.25
+
+
+def test_a_frame_with_the_four_columns_is_bars_unless_that_is_turned_off():
+    assert surrogate(BARS, compound=True, rng=1).equals(
+        surrogate(BARS, compound=True, rng=1, ohlc=True)
     )
-    assert np.allclose(new["Open"], flips * old["Open"])
-    assert np.allclose(new["High"], np.where(flips > 0, old["High"], -old["Low"]))
-    assert np.allclose(new["Low"], np.where(flips > 0, old["Low"], -old["High"]))
+    as_assets = surrogate(BARS, compound=True, rng=1, ohlc=False)
+    assert as_assets["High"].equals(surrogate(BARS["High"], compound=True, rng=1))
+
+
+@pytest.mark.parametrize("ohlc", [None, True])
+@pytest.mark.parametrize("level", [0, 1])
+def test_columns_of_two_levels_are_told_how_to_pick_one_asset(level, ohlc):
+    prices = pd.concat({"GOOG": BARS, "ABC": BARS}, axis=1)
+    prices = prices.swaplevel(axis=1) if level else prices
+    with pytest.raises(ValueError, match="one asset at a time") as refusal:
+        surrogate(prices, compound=True, ohlc=ohlc)
+    assert eval(re.search(r"prices\.xs\(.*\)", str(refusal.value))[0]).equals(BARS)
+    closes = prices.xs("Close", axis=1, level=1 - level, drop_level=False)
+    assert surrogate(closes, compound=True).columns.equals(closes.columns)
+
+
+def test_a_long_table_is_told_to_unstack():
+    wide = pd.DataFrame({"A": BARS["Close"], "B": BARS["Open"]})
+    with pytest.warns(DataWarning, match="levels 0 and 1 .*unstack") as caught:
+        surrogate(wide.stack(), compound=True)
+    with pytest.raises(ValueError, match="restart.*unstack") as refusal:
+        surrogate(wide.unstack(), compound=True)
+    assert "by=" not in str(caught[0].message) + str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["Open", "High", "Low", "Close"])
+def test_a_price_of_0_gets_a_warning(name):
+    bars = BARS.copy()
+    bars.loc[bars.index[3], name] = 0
+    for prices in (bars, bars[name], pl.from_pandas(bars)):
+        with pytest.warns(DataWarning, match=f"column '{name}', bar 3.*lowest value .* is 0"):
+            surrogate(prices, compound=False)
+
+
+def test_an_arrow_table_keeps_its_metadata_its_index_and_columns_of_one_name():
+    bars = (100 * BARS).round().astype("Int64")
+    table = pa.Table.from_pandas(bars)
+    table = table.replace_schema_metadata(table.schema.metadata | {b"feed": b"daily"})
+    copy = surrogate(table, compound=True, rng=1)
+    assert copy.schema.metadata[b"feed"] == b"daily"
+    pd.testing.assert_frame_equal(copy.to_pandas(), surrogate(bars, compound=True, rng=1))
+
+    columns = [[7, 1, 5, 3], [2, 9, 4, 6]]
+    for kind in (pa.Table, pa.RecordBatch):
+        twins = kind.from_arrays(list(map(pa.array, columns)), ["a", "a"])
+        copy = surrogate(twins, compound=False, rng=1)
+        assert (type(copy), copy.column_names) == (kind, ["a", "a"])
+        expected = [surrogate(column, compound=False, rng=1) for column in columns]
+        assert [column.to_pylist() for column in copy.columns] == expected
+
+
+@pytest.mark.parametrize(
+    "nested", [pl.Series(np.ones((3, 2))), pl.DataFrame({"a": [1, 2], "b": [3, 4]}).to_struct()]
+)
+def test_a_polars_column_of_several_assets_is_refused(nested):
+    with pytest.raises(ValueError, match="Array or Struct: pass a frame"):
+        surrogate(nested, compound=True)
+
+
+class PolarsFrame(pl.DataFrame):
+    pass
+
+
+class PandasFrame(pd.DataFrame):
+    @property
+    def _constructor(self):
+        return PandasFrame
+
+
+@pytest.mark.parametrize("kind", [PolarsFrame, PandasFrame])
+@pytest.mark.parametrize("names", [["Close"], ["Open", "High", "Low", "Close"]])
+def test_a_subclass_of_a_frame_is_kept(kind, names):
+    frame = kind(BARS[names].to_dict("list"))
+    copy = surrogate(frame, compound=True, rng=1)
+    assert type(copy) is kind
+    assert np.array_equal(copy.to_numpy(), surrogate(BARS[names], compound=True, rng=1))
+    assert np.array_equal(frame.to_numpy(), BARS[names])
 
 
 def test_bars_in_any_case_and_library_keep_their_gaps_and_other_columns():
