@@ -15,9 +15,9 @@ rules are keywords, and `help()` on a call explains those that it takes.
 from ._calls import labels, positions, profit, settled_at, trades
 from ._grade import grade
 from ._grade_trades import grade_trades
-from ._library import TRADE, MaxProfitError
-from ._rules import Rules
-from ._run import Run
+from ._grading._run import Run
+from ._native._header import TRADE, MaxProfitError
+from ._solving._rules import Rules
 from ._strategy_calls import frontier, regret, regrets, summary
 from ._stream import Stream
 from ._surrogate import surrogate

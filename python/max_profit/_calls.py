@@ -8,14 +8,23 @@ from typing import Any, TypeGuard, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cuts, _labels, _results, _solve
-from . import _library as c
-from ._arrays import Array
+from ._data import _results, _settled_index
+from ._data._arrays import Array
+from ._data._table import Table
 from ._docs import documented
-from ._library import Trades
-from ._market import Market
-from ._rules import Fees, Terms, flag, refuse_all_in, refuse_bounds, refusing_other_rules, terms
-from ._table import Table
+from ._native import _header as c
+from ._native._header import Trades
+from ._solving import _labels, _solve
+from ._solving._market import Market
+from ._solving._rules import (
+    Fees,
+    Terms,
+    flag,
+    refuse_all_in,
+    refuse_bounds,
+    refusing_other_rules,
+    terms,
+)
 
 _DOUBLE = np.dtype(np.float64)
 
@@ -272,7 +281,7 @@ def settled_at(
     rows = _labels.settled_at(market)
     if market.table.index is None:
         return _results.shaped(market.table, rows)
-    return _results.index_labels(market.table, _cuts.row_labels(market.layout), rows)
+    return _results.index_labels(market.table, _settled_index.row_labels(market.layout), rows)
 
 
 def _is_ready(prices: object, ask: object, by: object, rules: Terms) -> TypeGuard[Array]:

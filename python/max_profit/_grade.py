@@ -4,12 +4,14 @@ import math
 import sys
 from typing import Any
 
-from . import _readers, _results, _run_positions, _run_quotes, _solve, _summary
-from ._market import Market
-from ._rules import flag, size, terms
-from ._run import Record
-from ._run_positions import Position
-from ._table import Table
+from ._data import _results
+from ._data._table import Table
+from ._grading import _readers, _run_positions, _run_quotes, _summary
+from ._grading._run import Record
+from ._grading._run_positions import Position
+from ._solving import _solve
+from ._solving._market import Market
+from ._solving._rules import flag, size, terms
 
 _NAMES = [*_results.SUMMARY, "run"]
 

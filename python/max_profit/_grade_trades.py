@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _readers, _run_positions, _run_quotes
-from ._arrays import Array
-from ._rules import size
-from ._run import Record
+from ._data._arrays import Array
+from ._grading import _readers, _run_positions, _run_quotes
+from ._grading._run import Record
+from ._solving._rules import size
 
 _COLUMNS = np.dtype(
     [

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _frontier, _regret, _results, _solve, _summary
+from ._data import _results
+from ._data._table import Table
 from ._docs import documented
-from ._market import Market
-from ._rules import Fees, Terms, refuse_all_in, refusing_other_rules, size, terms
-from ._table import Table
+from ._grading import _strategy, _summary
+from ._solving import _frontier, _solve
+from ._solving._market import Market
+from ._solving._rules import Fees, Terms, refuse_all_in, refusing_other_rules, size, terms
 
 
 @refusing_other_rules("regrets")
@@ -88,9 +90,9 @@ def regret(
     """
     rules = terms(fee, fee_rate, allow_short, compound)
     market, strategy, places = _read(prices, positions, ask, by, rules)
-    given = _regret.lines(market, strategy)
-    held = _regret.closed(market, given, places)
-    lost = _regret.along(market, held, places)
+    given = _strategy.lines(market, strategy)
+    held = _strategy.closed(market, given, places)
+    lost = _strategy.along(market, held, places)
     return _results.by_bar(places, market.layout.in_rows(lost))
 
 

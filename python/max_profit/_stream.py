@@ -11,17 +11,17 @@ from typing import NoReturn
 
 import numpy as np
 
-from . import _library as c
-from . import _pushes
+from ._data import _push_order
+from ._data._table import Table
 from ._docs import documented
-from ._faults import of_rules, refusal
-from ._library import Trades
-from ._market import Market
-from ._rules import refuse_all_in, refusing_other_rules, terms
-from ._table import Table
+from ._native import _header as c
+from ._native._header import Trades
+from ._solving._market import Market
+from ._solving._refusals import of_rules, refusal
+from ._solving._rules import refuse_all_in, refusing_other_rules, terms
 
 # The library's stream, and the dates of the last push that had any. A push replaces it whole.
-_State = tuple[c.CStream, _pushes.Period]
+_State = tuple[c.CStream, _push_order.Period]
 
 
 class _OneBar:
@@ -141,7 +141,7 @@ class Stream:
         market = Market(table, ask, None, self._terms, is_push=True)
         market.need_one_asset("push")
         old_stream, old_period = self._state
-        _pushes.check_follows(old_period, market.period)
+        _push_order.check_follows(old_period, market.period)
 
         stream = c.CStream.from_buffer_copy(old_stream)
         bars = c_size_t(table.bars)

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from . import _copies, _index, _zeros
-from ._arrays import Array
-from ._layout import Layout
-from ._rules import flag
-from ._table import Table
+from ._data import _copies, _index_checks
+from ._data._arrays import Array
+from ._data._layout import Layout
+from ._data._table import Table
+from ._solving import _zeros
+from ._solving._rules import flag
 
 _OHLC = ("open", "high", "low", "close")
 
@@ -72,7 +73,7 @@ def surrogate(
 
 def _checked(table: Table, compound: bool) -> Array:
     layout = Layout(table, in_place_of_by="unstack() the table into a column for each")
-    _index.check(layout)
+    _index_checks.check(layout)
     lines = table.doubles(positive=compound)
     _zeros.check(layout, table)
     return lines

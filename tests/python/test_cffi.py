@@ -7,7 +7,7 @@ import sys
 
 from pages import TOP, blocks
 
-from max_profit import _loading
+from max_profit._native import _loading
 
 PAGE = "docs/languages.md"
 

@@ -16,7 +16,6 @@ from max_profit import (
     DataWarning,
     MaxProfitError,
     Stream,
-    _chain,
     labels,
     positions,
     profit,
@@ -24,6 +23,7 @@ from max_profit import (
     regrets,
     trades,
 )
+from max_profit._solving import _short_assets
 
 NAN = np.nan
 DAYS = pd.date_range("2026-01-11", periods=4, name="day")
@@ -69,9 +69,11 @@ CHAINED = [{}, {"fee": 2}, {"fee_rate": 0.1, "compound": True}]
 @pytest.mark.parametrize("rules", [*CHAINED, {"fee": 1e200}, {"allow_short": True}, {"min_gap": 2}])
 @pytest.mark.parametrize("wild", [None, 1e-200, 1e150, 1e200])
 def test_many_short_columns_are_each_as_alone(rules, wild, monkeypatch):
-    monkeypatch.setattr("max_profit._chain._BATCH", 1000)
-    chained, real = [], _chain.positions
-    monkeypatch.setattr(_chain, "positions", lambda m: chained.append(real(m)) or chained[-1])
+    monkeypatch.setattr("max_profit._solving._short_assets._BATCH", 1000)
+    chained, real = [], _short_assets.positions
+    monkeypatch.setattr(
+        _short_assets, "positions", lambda m: chained.append(real(m)) or chained[-1]
+    )
     random = np.random.default_rng(6)
     bid = random.choice([1, 2, 3, 5, 9, NAN], (12, 200))
     if wild:

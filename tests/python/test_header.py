@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import max_profit
-from max_profit import _library as c
+from max_profit._native import _header as c
 
 HEADER = Path(__file__).parents[2] / "include/max_profit.h"
 STRUCTS = {"rules": c.CRules, "trade": c.CTrade, "progress": c.CProgress, "stream": c.CStream}

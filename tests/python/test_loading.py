@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import max_profit
-from max_profit import _loading
+from max_profit._native import _loading
 
 LIBRARY = Path(_loading.path())
 

@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from max_profit import MaxProfitError, _solve, frontier, positions, profit, regret, summary
+from max_profit import MaxProfitError, frontier, positions, profit, regret, summary
+from max_profit._solving import _solve
 
 NAN = math.nan
 NAMES = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]

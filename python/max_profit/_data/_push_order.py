@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._warnings import warn
 from ._arrays import Array
-from ._levels import IF_MEANT, Level, dated_rows, warn_unchecked
-from ._warnings import warn
+from ._index_levels import IF_MEANT, Level, dated_rows, warn_unchecked
 
 _FIRST, _LAST = 0, 1
 

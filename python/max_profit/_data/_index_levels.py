@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from .._warnings import warn
 from ._arrays import Array
 from ._layout import Layout
-from ._pandas import factorized
-from ._warnings import warn
+from ._old_pandas import factorized
 
 IF_MEANT = "If the rows are right as they are, drop the index with reset_index(drop=True)"
 

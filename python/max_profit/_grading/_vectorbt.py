@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array
+from .._data._arrays import Array
+from .._data._table import Table
 from ._run import Fills, Record
-from ._table import Table
 
 # vectorbt's `OrderSide.Buy`.
 _BUY = 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._arrays import Array, as_list, is_absent
 from ._layout import Layout
-from ._pandas import factorized
+from ._old_pandas import factorized
 from ._table import Columns, Table
 
 _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"

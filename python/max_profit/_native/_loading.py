@@ -15,7 +15,8 @@ _NAME = _NAMES.get(sys.platform, "libmax_profit.so")
 
 
 def path() -> str:
-    packaged = os.path.join(os.path.dirname(__file__), _NAME)
+    top = os.path.dirname(os.path.dirname(__file__))
+    packaged = os.path.join(top, _NAME)
     return os.environ.get(_VARIABLE) or packaged
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from . import _library as c
+from .._native import _header as c
 from ._market import Market
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from . import _index, _integers, _zeros
-from . import _library as c
-from ._arrays import Array
-from ._groups import Groups
-from ._layout import Layout
+from .._data import _index_checks
+from .._data._arrays import Array
+from .._data._layout import Layout
+from .._data._long_table import Groups
+from .._data._table import Columns, Table
+from .._native import _header as c
+from . import _integers, _zeros
 from ._rules import Terms
-from ._table import Columns, Table
 
 
 class Market:
@@ -36,7 +37,7 @@ class Market:
     ) -> None:
         self.table, quotes = _quotes(table, ask)
         self.layout = Layout(self.table) if by is None else Groups(self.table, by)
-        self.period = _index.check(self.layout, is_push)
+        self.period = _index_checks.check(self.layout, is_push)
         self._payers = self.layout  # those that may each have their own fee
         if strategies is not None and by is None:
             self._payers = Layout(strategies)

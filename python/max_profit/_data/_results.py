@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
-from ._cuts import with_room_for_missing
 from ._layout import Layout
+from ._settled_index import with_room_for_missing
 from ._table import Table
 
 SUMMARY = ["trades", "earned", "ceiling", "fair_ceiling", "capture"]

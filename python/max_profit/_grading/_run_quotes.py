@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._arrays import Array
+from .._data._arrays import Array
 from ._run import Record, last_close
 from ._run_positions import Position
 

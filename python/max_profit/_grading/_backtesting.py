@@ -26,9 +26,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arrays import Array
+from .._data._arrays import Array
+from .._data._table import Table
 from ._run import Fills, Record
-from ._table import Table
 
 
 class _Fill(NamedTuple):

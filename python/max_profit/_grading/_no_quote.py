@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._arrays import Array
-from ._layout import Layout
-from ._market import Market
+from .._data._arrays import Array
+from .._data._layout import Layout
+from .._solving._market import Market
 
 
 class Marks(NamedTuple):

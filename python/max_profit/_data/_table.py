@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import EXACT, Array, as_array, is_absent, library_of
-from ._pandas import are_same_index
+from ._old_pandas import are_same_index
 
 Columns = Array | list[Array]
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from .._native import _header as c
+from .._solving._rules import terms
 from . import _backtesting, _run, _run_checks, _vectorbt
-from . import _library as c
-from ._rules import terms
 from ._run import Record, Run
 
 # The library takes rates from 0 to below 1, but rebates and fixed fees can pass either end.

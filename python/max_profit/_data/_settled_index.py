@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from .._warnings import warn
 from ._arrays import EXACT
 from ._layout import Layout, steps
-from ._warnings import warn
 
 
 def row_labels(layout: Layout) -> Any:

@@ -9,8 +9,8 @@ from ctypes import byref, c_size_t
 
 import numpy as np
 
-from . import _library as c
-from ._arrays import Array
+from .._data._arrays import Array
+from .._native import _header as c
 from ._market import Market
 
 # From this many assets on, with up to this many bars each, copying the prices pays.

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _regret, _solve
-from ._arrays import Array
-from ._market import Market
-from ._results import SUMMARY
-from ._solve import Span
-from ._table import Table
+from .._data._arrays import Array
+from .._data._results import SUMMARY
+from .._data._table import Table
+from .._solving import _solve
+from .._solving._market import Market
+from .._solving._solve import Span
+from . import _strategy
 
 
 class Case(NamedTuple):
@@ -28,9 +29,9 @@ class Ceilings(NamedTuple):
 
 def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
     """The five numbers of each strategy on each asset."""
-    given = _regret.lines(market, strategy)
-    held = _regret.closed(market, given, places)
-    lost = _regret.along(market, held, places)
+    given = _strategy.lines(market, strategy)
+    held = _strategy.closed(market, given, places)
+    lost = _strategy.along(market, held, places)
     ends = market.layout.bounds[1:].tolist()
     # Cases that have the same bars and rules all take the span of the first.
     shared: dict[tuple[int, int, bytes], Span] = {}

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ._arrays import Array
+from .._data._arrays import Array
+from .._warnings import warn
 from ._run import Fills, Record, last_close
-from ._warnings import warn
 
 # A fill is far from the closes if it is more than both of these outside them.
 _FAR_LOG = math.log(1.05)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _index
-from ._arrays import Array
-from ._layout import Layout
-from ._table import Table
+from .._data import _index_checks
+from .._data._arrays import Array
+from .._data._layout import Layout
+from .._data._table import Table
 
 _COLUMNS = ("bar", "price", "size")
 
@@ -84,7 +84,7 @@ def read(run: Run) -> Record:
     closes = Table(run.prices, "prices")
     if len(closes.columns) != 1:
         raise ValueError(f"a Run takes one column of closes, not {len(closes.columns)}")
-    _index.check(Layout(closes, in_place_of_by="make a Run for each"))
+    _index_checks.check(Layout(closes, in_place_of_by="make a Run for each"))
 
     bars, prices, sizes = (_column(run.fills, name) for name in _COLUMNS)
     if not len(bars) == len(prices) == len(sizes):

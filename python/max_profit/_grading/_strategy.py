@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _library as c
-from . import _marks, _solve
-from ._arrays import Array
-from ._market import Market
-from ._marks import Marks
-from ._table import Table
-from ._warnings import warn
+from .._data._arrays import Array
+from .._data._table import Table
+from .._native import _header as c
+from .._solving import _solve
+from .._solving._market import Market
+from .._warnings import warn
+from . import _no_quote
+from ._no_quote import Marks
 
 _WHOLE = (
     "compounding stakes everything, so a position must be -1, 0 or 1: choose a threshold, as in "
@@ -47,7 +48,7 @@ def closed(market: Market, given: Array, places: Table) -> Array:
     held = given.copy()
     if not held.size:
         return held
-    marks = _marks.find(market)
+    marks = _no_quote.find(market)
     lasts = _last_quotes(market, marks)
     lowest = held.min()
     if np.isnan(lowest):

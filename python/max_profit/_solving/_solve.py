@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _chain
-from . import _library as c
-from ._arrays import EXACT, Array
-from ._faults import refusal
+from .._data._arrays import EXACT, Array
+from .._native import _header as c
+from . import _short_assets
 from ._market import Market
+from ._refusals import refusal
 
 # At worst a frontier takes a pass for each trade. This many bars times passes take half a second.
 _SHORT_WORK = 5 * 10**6
@@ -89,7 +89,7 @@ def trades(market: Market, asset: int = 0) -> Array:
 
 
 def positions(market: Market) -> Array:
-    chained = _chain.positions(market)
+    chained = _short_assets.positions(market)
     if chained is not None:
         return chained
     held = np.empty(len(market.bid), np.int8)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .._data._arrays import Array
 from . import _solve
-from ._arrays import Array
 from ._market import Market
 
 _MOST_VALUES = 10**9

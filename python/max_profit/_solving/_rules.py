@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, ParamSpec, SupportsFloat, TypeAlias, TypedDi
 
 import numpy as np
 
+from .._data._layout import Layout
+from .._native import _header as c
 from . import _fees
-from . import _library as c
-from ._layout import Layout
 
 # One number, or one for each asset: in order, or by label in a Series or a dict.
 Fees: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | Mapping[Any, SupportsFloat]

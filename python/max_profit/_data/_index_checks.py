@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from .._warnings import warn
 from ._arrays import Array
+from ._index_levels import IF_MEANT, Level, dated_rows, warn_unchecked
 from ._layout import Layout, steps
-from ._levels import IF_MEANT, Level, dated_rows, warn_unchecked
-from ._pushes import Period, period_of
-from ._warnings import warn
+from ._push_order import Period, period_of
 
 # The labels of some levels as times, for those that can be read so.
 Times = dict[Level, Array]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _library as c
-from ._arrays import EXACT, Array
-from ._layout import Layout, joined
-from ._table import Columns, inexact
+from .._data._arrays import EXACT, Array
+from .._data._layout import Layout, joined
+from .._data._table import Columns, inexact
+from .._native import _header as c
 
 _TICKS = 2**32
 

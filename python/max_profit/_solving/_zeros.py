@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from .._data._arrays import Array
+from .._data._layout import Layout
+from .._data._table import Table
+from .._warnings import warn
 from . import _integers
-from ._arrays import Array
-from ._layout import Layout
-from ._table import Table
-from ._warnings import warn
 
 
 def check(layout: Layout, quoted: Table) -> None:

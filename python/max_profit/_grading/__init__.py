@@ -1,0 +1,1 @@
+"""Holds a strategy's positions, or the fills of a finished run, against the best plan."""
