@@ -6,11 +6,11 @@ use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
-use crate::limited::Problem;
-use crate::limited::quanta::InQuanta;
-use crate::limited::search::{self, Found};
 use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
+use crate::penalty::Problem;
+use crate::penalty::quanta::InQuanta;
+use crate::penalty::search::{self, Found};
 use crate::rules::Rules;
 use crate::slot::Slot;
 use crate::spaced::{InLevels, Spaced};
@@ -82,7 +82,7 @@ impl<'a, C: Solvable> Call<'a, C> {
 
     /// Writes what is held after each bar.
     fn labels(&self, labels: &mut [impl Slot<i8>]) -> Result<(), Error> {
-        if self.method.is_unlimited_on(&self.market) {
+        if matches!(self.method, Method::Unlimited) {
             return labels::write(&self.market, labels, |extent| self.check_overflow(extent));
         }
         let extent = self.check_prices()?;

@@ -5,8 +5,8 @@
 //! | `Unlimited` | `shortcut/rises` or `shortcut/exits` | `engine/trades` | `engine/labels` |
 //! | `OneTrade` | `shortcut/one_trade` | `engine/swings::largest` | |
 //! | `Limited` | | `engine/swings` | |
-//! | `Spaced` | `spaced`, or for ticks with no hold `limited` | `spaced` | `spaced` |
-//! | `LimitedWithGap` | `limited` | `limited` | |
+//! | `Spaced` | `spaced`, or for ticks with no hold `penalty` | `spaced` | `spaced` |
+//! | `LimitedWithGap` | `penalty` | `penalty` | |
 //!
 //! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
 //! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, `settled_at`
@@ -52,36 +52,30 @@ impl Method {
         if limit == 0 || room == 0 {
             return Self::NoTrade;
         }
-        // Under a gap, a series with room for one trade still takes the method of a longer one.
-        // Otherwise further bars could change how its ties are broken.
         let has_limit = limit < room;
-        if is_spaced && !has_limit {
-            Self::Spaced(spacing)
-        } else if limit.min(room) == 1 {
+        if !has_limit {
+            // Even a series with room for one trade takes the method of a longer one. Otherwise
+            // further bars could change how its ties are broken.
+            if is_spaced {
+                Self::Spaced(spacing)
+            } else {
+                Self::Unlimited
+            }
+        } else if limit == 1 {
             // A single trade has no gap to keep.
             Self::OneTrade
         } else if is_spaced {
             // Under a hold a further trade may add more than the one before, so no limit may bind.
             debug_assert!(!spacing.holds());
             Self::LimitedWithGap { gap, limit }
-        } else if has_limit {
-            Self::Limited(limit)
         } else {
-            Self::Unlimited
+            Self::Limited(limit)
         }
     }
 
     /// Whether it keeps to a gap or a hold.
     pub fn has_spacing(self) -> bool {
         matches!(self, Self::Spaced(_) | Self::LimitedWithGap { .. })
-    }
-
-    /// Whether its plan is the engine's with no limit, as it is where only one trade fits.
-    pub fn is_unlimited_on(self, market: &Market<impl Costs>) -> bool {
-        match self {
-            Self::OneTrade => market.len() + market.sides() <= 4,
-            _ => matches!(self, Self::Unlimited),
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The best plan of a series that arrives in pieces.
 //!
-//! The engine needs nothing of the past but each side's last push and entry. A stream keeps
+//! The engine needs nothing of the past but each side's last nudge and entry. A stream keeps
 //! those, with their prices, and the total of the trades that are final.
 
 use crate::arch::Backend;
@@ -211,7 +211,7 @@ impl Stream {
     }
 
     fn progress_with(&self, costs: impl OfDoubles) -> Progress {
-        // What a side holds from its last push on is open, unless no exit can follow that.
+        // What a side holds from its last nudge on is open, unless no exit can follow that.
         let waits = |side: &&Side<f64>| side.can_exit(&costs, side.cost) || side.open().is_some();
         let waiting = self.sides.iter().filter(waits).map(|side| side.last);
         Progress {

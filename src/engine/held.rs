@@ -1,25 +1,25 @@
 //! The bars of a block after which one side holds its unit, as bits.
 //!
-//! The unit is held from each exit back to the push before it. That spreads as a carry too, but
+//! The unit is held from each exit back to the nudge before it. That spreads as a carry too, but
 //! a carry runs towards higher bits, so to run back in time it needs them reversed.
 //!
 //! ```text
-//! push   entry  .  entry  .  exit  .  exit  .  entry
+//! nudge  entry  .  entry  .  exit  .  exit  .  entry
 //! held     0    0    1    1   1    1   0    0    0
 //! ```
 
-use super::pushes::{Pair, WORDS, carries};
+use super::nudges::{Pair, WORDS, carries};
 use super::side::Side;
 use crate::arch::{Backend, Isa, Kernel};
 use crate::market::{Costs, Market};
 
 #[derive(Clone)]
 pub struct Held {
-    /// Bit `i` of word `w` is bar `64 w + i`. Bars from the last push on are clear.
+    /// Bit `i` of word `w` is bar `64 w + i`. Bars from the last nudge on are clear.
     pub words: [u64; WORDS],
-    /// Whether the first push is an exit, so that a unit is held coming in.
+    /// Whether the first nudge is an exit, so that a unit is held coming in.
     pub coming_in: bool,
-    /// The bar of the last push, and whether it is an exit.
+    /// The bar of the last nudge, and whether it is an exit.
     pub last: Option<(usize, bool)>,
 }
 
@@ -42,8 +42,8 @@ impl Held {
         let words = &mut self.words[..pairs.len()];
         reverse(backend, pairs.as_flattened_mut());
         let mut held = false;
-        for (word, &[pushes, exits]) in words.iter_mut().zip(&*pairs).rev() {
-            *word = carries(exits, !pushes, &mut held);
+        for (word, &[nudges, exits]) in words.iter_mut().zip(&*pairs).rev() {
+            *word = carries(exits, !nudges, &mut held);
         }
         self.coming_in = held;
         reverse(backend, words);
@@ -53,8 +53,8 @@ impl Held {
 /// The same for a series that has only one pair. Doubling the reach of each exit is sooner done
 /// than reversing the words and back.
 #[inline(always)]
-pub fn word([pushes, exits]: Pair) -> u64 {
-    let (mut held, mut passes) = (exits >> 1, !pushes >> 1);
+pub fn word([nudges, exits]: Pair) -> u64 {
+    let (mut held, mut passes) = (exits >> 1, !nudges >> 1);
     for reach in [1, 2, 4, 8, 16, 32] {
         held |= passes & held >> reach;
         passes &= passes >> reach;

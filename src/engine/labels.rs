@@ -6,7 +6,7 @@
 
 use super::held::{self, Held};
 use super::lanes::{self, BLOCK};
-use super::pushes::{self, FEW, WORD};
+use super::nudges::{self, FEW, WORD};
 use super::side::Side;
 use crate::error::{Error, filled};
 use crate::market::{Costs, Extent, Market};
@@ -35,7 +35,7 @@ pub fn write<C: Costs>(
     }
     approve(C::check(market)?)?;
     let held =
-        |side: &Side<_>| held::word(pushes::of_few(market, side.is_short(), (side.cost, false)));
+        |side: &Side<_>| held::word(nudges::of_few(market, side.is_short(), (side.cost, false)));
     let [long, short] = &Side::both();
     write_word(held(long), market.shorts.then(|| held(short)), positions);
     Ok(())
@@ -68,12 +68,12 @@ fn by_blocks<C: Costs>(
 }
 
 /// Takes each block's bits, for the long side and then any short side. The bars after a
-/// block's last push are written as flat, and written again if the next push is an exit.
+/// block's last nudge are written as flat, and written again if the next nudge is an exit.
 #[inline(never)]
 fn unpack<T: Slot<i8>>(blocks: Chunks<Held>, positions: &mut [T]) {
-    let mut last_pushes = [0; 2];
+    let mut last_nudges = [0; 2];
     for (bars, helds) in lanes::blocks(positions.len()).zip(blocks) {
-        for ((held, last), side) in helds.iter().zip(&mut last_pushes).zip([1, -1]) {
+        for ((held, last), side) in helds.iter().zip(&mut last_nudges).zip([1, -1]) {
             if held.coming_in {
                 positions[*last..bars.start].fill(T::of(side));
             }

@@ -1,11 +1,11 @@
 //! The bar whose price makes each label final.
 //!
-//! What a side holds from its last push on hangs on whether the next push is an exit. So a label
-//! is settled by the next push after its bar, and with shorts by the later of the two sides':
+//! What a side holds from its last nudge on hangs on whether the next nudge is an exit. So a label
+//! is settled by the next nudge after its bar, and with shorts by the later of the two sides':
 //!
 //! ```text
 //! bar      0  1  2  3  4  5
-//! push     1  1  1  0  1  0
+//! nudge    1  1  1  0  1  0
 //! settled  1  2  4  4  6  6     6 is the number of bars, and means "not yet"
 //! ```
 //!
@@ -13,16 +13,16 @@
 //! be held after those, so that side does not make them wait.
 
 use super::lanes::{self, BLOCK};
-use super::pushes::Pair;
+use super::nudges::Pair;
 use super::side::Side;
 use crate::market::{Market, OfDoubles};
 use crate::slot::Slot;
 use std::array;
 
-/// In place of a push, where a block has no more. It is above any bar, and can be added to one.
+/// In place of a nudge, where a block has no more. It is above any bar, and can be added to one.
 const NONE: i16 = BLOCK as i16;
 
-/// For a byte of pushes: the next after each of its bars, and the first of all.
+/// For a byte of nudges: the next after each of its bars, and the first of all.
 static NEXT: [([i16; 8], i16); 256] = {
     let mut table = [([NONE; 8], NONE); 256];
     let mut at = 0;
@@ -90,7 +90,7 @@ fn at_first_entry<C: OfDoubles>(side: Side<f64>, market: &Market<C>) -> Side<f64
 }
 
 /// Writes a block whose bars count from `first`, and the earlier bars that it settles. The bars
-/// from a side's last push on are written again once its next is known.
+/// from a side's last nudge on are written again once its next is known.
 fn write_block<C: OfDoubles, T: Slot<usize>>(
     block: &Market<C>,
     sides: &mut [Side<f64>],
@@ -109,7 +109,7 @@ fn write_block<C: OfDoubles, T: Slot<usize>>(
             [firsts[0]] = fill([ones], first, own);
         }
     });
-    // The later push goes last.
+    // The later nudge goes last.
     let is_later = usize::from(firsts[0] > firsts[1]);
     for side in [is_later, 1 - is_later] {
         if firsts[side] < NONE {
@@ -118,7 +118,7 @@ fn write_block<C: OfDoubles, T: Slot<usize>>(
     }
 }
 
-/// Fills a block backwards, a byte of pushes at a time, and returns each side's first push.
+/// Fills a block backwards, a byte of nudges at a time, and returns each side's first nudge.
 #[inline(never)]
 fn fill<T: Slot<usize>, const SIDES: usize>(
     sides: [&[Pair]; SIDES],

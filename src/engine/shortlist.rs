@@ -1,6 +1,6 @@
 //! Keeps the largest of the swings that it is offered, and turns them into trades.
 
-use super::pushes::WORD;
+use super::nudges::WORD;
 use crate::error::{Error, filled, reserved};
 use crate::trade::{Sink, Trade};
 

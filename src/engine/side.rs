@@ -1,9 +1,9 @@
 //! All that the plan of one side, long or short, remembers of the bars so far.
 //!
 //! A trade's exit may still move until a better entry follows it. So a side keeps only its
-//! last push, which gives the cost, and the entry before it if that push is an exit.
+//! last nudge, which gives the cost, and the entry before it if that nudge is an exit.
 
-use super::pushes::{self, Pair};
+use super::nudges::{self, Pair};
 use crate::arch::Price;
 use crate::market::{Costs, Market, OfDoubles};
 use crate::trade::Trade;
@@ -13,9 +13,9 @@ use std::hint::select_unpredictable;
 pub struct Side<P> {
     /// 1 for long and -1 for short. It is a word wide, so that a stream has no padding.
     pub sign: isize,
-    /// The bar of the last push that was an entry.
+    /// The bar of the last nudge that was an entry.
     pub entry: usize,
-    /// The bar of the last push, its bid or ask, and the cost that it left.
+    /// The bar of the last nudge, its bid or ask, and the cost that it left.
     pub last: usize,
     pub price: P,
     pub cost: P,
@@ -48,7 +48,7 @@ impl<P: Price> Side<P> {
         })
     }
 
-    /// Takes a block whose bars count from `first`, and lends its pushes to `take`. It returns the
+    /// Takes a block whose bars count from `first`, and lends its nudges to `take`. It returns the
     /// last of them, as a bar of the block and whether it is an exit. The entry of a trade that it
     /// leaves open is for the caller to set.
     #[inline(never)]
@@ -59,8 +59,8 @@ impl<P: Price> Side<P> {
         take: &mut dyn FnMut(&mut [Pair]),
     ) -> Option<(usize, bool)> {
         let (state, mut last) = ((self.cost, self.open().is_some()), None);
-        pushes::find(block, self.is_short(), state, &mut |pairs| {
-            last = pushes::last(pairs);
+        nudges::find(block, self.is_short(), state, &mut |pairs| {
+            last = nudges::last(pairs);
             take(pairs);
         });
         let (at, is_exit) = last?;

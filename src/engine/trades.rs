@@ -2,7 +2,7 @@
 
 use super::held::Held;
 use super::lanes;
-use super::pushes::WORD;
+use super::nudges::WORD;
 use super::side::Side;
 use crate::arch::Price;
 use crate::market::{Costs, Market};

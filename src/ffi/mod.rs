@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod args;
+mod guard;
 mod rules;
 mod status;
 mod stream;
@@ -14,10 +15,11 @@ use crate::call::{Call, OnDoubles};
 use crate::engine::regrets::Regrets;
 use crate::rules::Rules;
 use crate::trade::{Trade, write_positions};
+use guard::guarded;
 use libc::c_char;
 use rules::CRules;
 use status::Status;
-use wrappers::{Buffer, array_call, guarded, profit_call, trades_call};
+use wrappers::{Buffer, array_call, profit_call, trades_call};
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 /// {7, 1, 5, 3, 6, 4} gives 7. It is exact for every uint32_t, takes O(len) time

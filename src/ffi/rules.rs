@@ -1,8 +1,8 @@
 //! The rules as C lays them out, in each of the sizes that the struct has had.
 
 use super::args::check;
+use super::guard::guarded;
 use super::status::Status;
-use super::wrappers::guarded;
 use crate::rules::Rules;
 use std::mem::offset_of;
 

@@ -1,9 +1,10 @@
 //! The stream, in memory that the caller owns.
 
 use super::args::{self, Answer};
+use super::guard::guarded;
 use super::rules::{self, CRules};
 use super::status::Status;
-use super::wrappers::{Buffer, PaddedTrade, guarded};
+use super::wrappers::{Buffer, PaddedTrade};
 use crate::arch::Backend;
 use crate::stream::Stream;
 use crate::trade::Trade;

@@ -1,6 +1,7 @@
 //! What the exported functions wrap a call in: a check of its pointers, and a guard against panics.
 
 use super::args::{self, Answer};
+use super::guard::guarded;
 use super::rules::{self, CRules};
 use super::status::Status;
 use crate::arch::{Backend, prefetch};
@@ -9,15 +10,6 @@ use crate::error::Error;
 use crate::rules::Rules;
 use crate::trade::Trade;
 use std::mem::MaybeUninit;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// Keeps a panic, which would be a bug here, from aborting the caller's process.
-pub fn guarded(call: impl FnOnce() -> Result<(), Status>) -> Status {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(result) => result.err().unwrap_or(Status::OK),
-        Err(_) => Status::INTERNAL_ERROR,
-    }
-}
 
 /// A call that gives one number.
 ///
@@ -156,9 +148,4 @@ impl<'a> Buffer<'a> {
             prefetch(free, fitting + ahead);
         }
     }
-}
-
-#[test]
-fn a_panic_becomes_a_status() {
-    assert_eq!(guarded(|| panic!("a bug")), Status::INTERNAL_ERROR);
 }

@@ -1,4 +1,4 @@
-//! The profit with no limit, gap or hold: the sum of how far each exit pushes the cost.
+//! The profit with no limit, gap or hold: the sum of how far each exit nudges the cost.
 //!
 //! This is the loop at the top of `engine`, in lanes. On ticks it is exact. On doubles it
 //! runs without the margin, and each buy and sell price has rounded. So its answer stands

@@ -10,7 +10,7 @@ use crate::slot::Slot;
 use crate::spacing::Spacing;
 use crate::trade::{Sink, Trade};
 
-pub use crate::engine::pushes::WORD;
+pub use crate::engine::nudges::WORD;
 
 /// The marks of a word of bars, for the long side and the short one. Bit `i` is the word's bar `i`.
 #[derive(Clone, Copy, Default)]

@@ -6,10 +6,10 @@ use super::support::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
 use super::{on_doubles, on_ticks};
 use crate::arch::Backend;
 use crate::engine::lanes::{BLOCK, GROUP};
-use crate::engine::pushes::FEW;
-use crate::limited::quanta::InQuanta;
-use crate::limited::{Problem, search};
+use crate::engine::nudges::FEW;
 use crate::market::{Compounding, Extent, Fees, Market, TickFee};
+use crate::penalty::quanta::InQuanta;
+use crate::penalty::{Problem, search};
 use crate::shortcut::rises::DOUBLE_BLOCK;
 use crate::{Error, Trade};
 

@@ -4,9 +4,9 @@ use super::on_doubles;
 use super::support::oracle::{FREE, Spec};
 use super::support::random::Random;
 use crate::arch::Backend;
-use crate::limited::search::{GUESSES, search};
-use crate::limited::{Problem, sweep};
 use crate::market::{Fees, Market};
+use crate::penalty::search::{GUESSES, search};
+use crate::penalty::{Problem, sweep};
 
 fn passes(prices: &[f64], spec: Spec) -> u32 {
     let rules = &spec.rules();

@@ -1,6 +1,7 @@
-//! Plans with a trade limit and a gap.
+//! Plans under a gap, in which each trade pays a penalty. The right penalty meets a trade limit, and
+//! none gives the profit with no limit.
 //!
-//! `sweep` finds the best `plan` with any number of trades, when each pays a penalty. `search`
+//! `sweep` finds the best `plan` with any number of trades, for one penalty. `search`
 //! finds the penalty that meets the limit, and `splice` cuts through the trades that tie there.
 //! They work on whole `quanta`, so their ties are exact and the search ends.
 //!

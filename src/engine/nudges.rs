@@ -1,15 +1,15 @@
-//! The pushes of one side in a block, as bits.
+//! The nudges of one side in a block, as bits.
 //!
 //! The clamp leaves two marks a bar: whether the cost is unmoved, and whether the price to enter
 //! at was as good as the cost. They tell an exit, a better entry, an entry that ties with the cost,
-//! and a bar that does nothing. A tie is no push from an exit until the cost moves again. That
+//! and a bar that does nothing. A tie is no nudge from an exit until the cost moves again. That
 //! fact spreads along the bars as a carry does in an addition, 64 bars at a time.
 //!
 //! ```text
 //! bar      entry  .  tie  .  exit  tie  exit  .  entry
 //! unmoved    0    1   1   1   0     1    0    1    0
 //! as good    1    0   1   0   0     1    0    0    1
-//! push       1    0   1   0   1     0    1    0    1
+//! nudge      1    0   1   0   1     0    1    0    1
 //! ```
 
 use super::clamp;
@@ -25,10 +25,10 @@ pub const WORDS: usize = BLOCK / WORD;
 pub const FEW: usize = WORD;
 const LOW: u64 = u32::MAX as u64;
 
-/// A word of the pushes, and a word of those that are exits. Bit `i` of pair `p` is bar `64 p + i`.
+/// A word of the nudges, and a word of those that are exits. Bit `i` of pair `p` is bar `64 p + i`.
 pub type Pair = [u64; 2];
 
-/// Lends the pairs of a block to `take`, given the cost before it and whether the last push was
+/// Lends the pairs of a block to `take`, given the cost before it and whether the last nudge was
 /// an exit.
 #[inline(always)]
 pub fn find<C: Costs>(
@@ -79,10 +79,10 @@ impl<C: Costs> Kernel for Few<'_, C> {
     }
 }
 
-/// The bar of the last push, and whether it is an exit.
+/// The bar of the last nudge, and whether it is an exit.
 #[inline(always)]
 pub fn last(pairs: &[Pair]) -> Option<(usize, bool)> {
-    let at = pairs.iter().rposition(|&[pushes, _]| pushes != 0)?;
+    let at = pairs.iter().rposition(|&[nudges, _]| nudges != 0)?;
     let bit = pairs[at][0].ilog2() as usize;
     Some((WORD * at + bit, pairs[at][1] >> bit & 1 == 1))
 }
