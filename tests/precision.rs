@@ -337,6 +337,28 @@ fn under_a_gap_or_a_hold_decimals_trade_as_their_ticks() {
     }
 }
 
+/// Costs then carry the rounding of the high prices to the low ones, with or without a floor.
+#[test]
+fn decimals_that_jump_between_two_sizes_trade_as_their_ticks() {
+    let mut random = Random(64);
+    for case in 0..600 {
+        let times = [15, 60, 120, 127, 99_000][case % 5];
+        let (low, spread) = (9_000 + random.below(4_000) as u32, 2 + random.below(2));
+        let tick = |_| low * random.pick(&[1, times]) + random.below(spread) as u32;
+        let ticks: Vec<u32> = (0..5_000).map(tick).collect();
+        let decimals: Vec<f64> = ticks.iter().map(|&tick| f64::from(tick) / 100.0).collect();
+        let (gap, hold) = random.pick(&[(10, 2), (0, 5)]);
+        let spec = Spec {
+            gap,
+            hold,
+            shorts: true,
+            ..FREE
+        };
+        let expected = trades_u32(&ticks, &spec.rules()).unwrap();
+        assert!(answer(&decimals, spec).1 == expected, "case {case}");
+    }
+}
+
 /// A long plan sells at the wild price, so its ticks trade alike with any price that is high enough.
 /// With shorts, a trade also enters there, and the exit after that is a tie.
 #[test]

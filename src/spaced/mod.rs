@@ -80,7 +80,10 @@ impl<C: InLevels> Spaced<'_, C> {
     #[inline(never)]
     fn sweep(&self, marks: &mut [Marks], book: &mut dyn FnMut(f64)) -> Result<(), Error> {
         let market = &self.market;
-        let floor = market.costs.floor(self.extent).map(Cell::new);
+        let bars = market.bid.iter().zip(market.ask);
+        let quotes = bars.map(|(&bid, &ask)| (bid.into(), ask.into()));
+        let floor = market.costs.floor(self.extent);
+        let floor = floor.filter(|floor| floor.is_needed(quotes)).map(Cell::new);
         let series = Series {
             len: market.len(),
             spacing: self.spacing,

@@ -11,8 +11,8 @@
 use crate::arch::{Floats, Price};
 use crate::market::Extent;
 
-/// The share of a price that is its tolerance, 2^-44. It is more than the rounding of prices that
-/// are a hundred times as large, and far less than the last digit of a 12-digit decimal.
+/// The share of a price that is its tolerance, 2^-44. It is far more than the rounding of prices that
+/// are ten times as large, and far less than the last digit of a 12-digit decimal.
 const SHARE: f64 = 256.0 * f64::EPSILON;
 
 #[derive(Clone, Copy)]
@@ -67,6 +67,10 @@ pub struct Floor {
 }
 
 impl Floor {
+    /// A cost can gather the rounding of several large prices. From 120 times the price at hand, that
+    /// has been seen to pass the tolerance, so the floor starts well before.
+    const FAR: f64 = 1.0 / 16.0;
+
     /// A wild price sets the largest size, so the floor has two more bounds. They keep its tolerance
     /// under 2^-32 of the smallest price, and under 2^-8 of the smallest step.
     const IN_SIZES: f64 = (1_u64 << 12) as f64;
@@ -75,7 +79,7 @@ impl Floor {
     /// There is none if prices of this extent cannot fall far. With a `fee_rate`, two plans may truly
     /// differ by far less than a step. Only an ask at or below zero then counts as far.
     pub fn new(extent: Extent<f64>, has_rate: bool) -> Option<Self> {
-        let far = if has_rate { 0.0 } else { 1.0 / 128.0 };
+        let far = if has_rate { 0.0 } else { Self::FAR };
         (extent.low <= (far * extent.high).max(0.0)).then_some(Self {
             far,
             has_fallen: false,
@@ -84,6 +88,18 @@ impl Floor {
             step: f64::INFINITY,
             last_bid: f64::NAN,
         })
+    }
+
+    /// Whether any of these bids and asks gets a floor. A series that only rises far needs none.
+    pub fn is_needed(mut self, mut quotes: impl Iterator<Item = (f64, f64)>) -> bool {
+        quotes.any(|(bid, ask)| self.falls_far(bid, ask))
+    }
+
+    #[inline(always)]
+    fn falls_far(&mut self, bid: f64, ask: f64) -> bool {
+        // A huge ask and a hugely negative bid are marks for "no quote", and are never dealt at.
+        self.largest = bid.higher((-ask).higher(self.largest));
+        ask <= self.far * self.largest
     }
 
     /// Takes a bar, and gives its floor.
@@ -96,9 +112,7 @@ impl Floor {
                 least
             }
         };
-        // A huge ask and a hugely negative bid are marks for "no quote", and are never dealt at.
-        self.largest = bid.higher((-ask).higher(self.largest));
-        self.has_fallen |= ask <= self.far * self.largest;
+        self.has_fallen |= self.falls_far(bid, ask);
         self.smallest = lower_unless_zero(bid.abs(), self.smallest);
         self.smallest = lower_unless_zero(ask.abs(), self.smallest);
         self.step = lower_unless_zero((bid - self.last_bid).abs(), self.step);
