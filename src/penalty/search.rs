@@ -9,8 +9,8 @@
 //! too few, until a sweep meets the limit or the two are adjacent. Then all the trades in
 //! between add the same, and the two plans are spliced.
 //!
-//! A short gap changes little in which trades are best. So it first tries the gains of the
-//! swings that a limit without a gap would end on.
+//! A short gap changes little in which of a few trades are best. So it then first tries some
+//! *hints*: the gains of the swings that a limit without a gap would end on.
 
 use super::quanta::{InQuanta, MAX_GAIN, Quanta};
 use super::sweep::{self, Outcome};
@@ -83,7 +83,7 @@ impl Found {
 pub fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Error> {
     let Problem { market, quanta, .. } = problem;
     let mut hints = [0; 3];
-    if limit < market.len() {
+    if hints_pay(problem, limit) {
         // The first swing that is left out, and then one some way to either side.
         let (way, at) = (2 + limit / 32, |bar| {
             quanta.buy_and_sell(market.bid[bar], market.ask[bar])
@@ -102,6 +102,14 @@ pub fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Er
     search(limit, quanta.margin(), hints, &mut |penalty| {
         sweep::outcome(problem, penalty)
     })
+}
+
+/// Hints save up to five sixths of the time where the gaps take a small share of the bars, and can
+/// double it elsewhere. With shorts a gap changes every reversal, so that share is much smaller.
+/// Both shares are where the two ways took equally long, on walks of 10^4 to 10^6 bars.
+fn hints_pay<C: InQuanta>(problem: &Problem<C>, limit: usize) -> bool {
+    let one_in = if problem.market.shorts { 256 } else { 16 };
+    limit.saturating_mul(problem.gap.max(1)) < problem.market.len() / one_in
 }
 
 /// Tries any `hints` that may help first, and no penalty below `least`.
