@@ -17,6 +17,12 @@ cargo add --quiet --path fetched/_deps/max_profit-src
 cargo metadata --quiet --format-version 1 >/dev/null
 cd ..
 
+echo "-- with a launcher in CC, at home and as a cross build"
+CC="ccache gcc" cmake_user launched -DFOLDER="$repo"
+links_beside_another_archive launched/max_profit/libmax_profit.a
+CC="ccache gcc" cmake_user crossed -DFOLDER="$repo" -DCMAKE_SYSTEM_NAME=Linux -DTRIPLE=x86_64-unknown-linux-gnu
+links_beside_another_archive crossed/max_profit/libmax_profit.a
+
 echo "-- vendored below a workspace that does not list it, in a folder whose name is no glob"
 cargo new --quiet --vcs none vendoring
 printf '[workspace]\n' >>vendoring/Cargo.toml

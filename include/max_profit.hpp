@@ -16,6 +16,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -123,16 +124,16 @@ inline double profit(quotes prices, const rules &given = {}) {
 // The trades that earn the profit on ticks, from max_profit_trades_u32().
 inline std::vector<trade> trades(std::span<const std::uint32_t> ticks, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
-    return detail::written_trades(ticks.size(), given.max_trades, [&](trade *slots, std::size_t capacity, std::size_t *count) {
-        return max_profit_trades_u32(ticks.data(), ticks.size(), &c_rules, slots, capacity, count);
+    return detail::written_trades(ticks.size(), given.max_trades, [&](trade *room, std::size_t capacity, std::size_t *count) {
+        return max_profit_trades_u32(ticks.data(), ticks.size(), &c_rules, room, capacity, count);
     });
 }
 
 // The trades that earn the profit on doubles, from max_profit_trades_bid_ask().
 inline std::vector<trade> trades(quotes prices, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
-    return detail::written_trades(prices.size(), given.max_trades, [&](trade *slots, std::size_t capacity, std::size_t *count) {
-        return max_profit_trades_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, slots, capacity, count);
+    return detail::written_trades(prices.size(), given.max_trades, [&](trade *room, std::size_t capacity, std::size_t *count) {
+        return max_profit_trades_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, room, capacity, count);
     });
 }
 
@@ -179,12 +180,17 @@ public:
 
     // Takes more bars, and returns the trades that they make final.
     std::vector<trade> push(quotes prices) {
-        return detail::written_trades(prices.size(), MAX_PROFIT_UNLIMITED, [&](trade *slots, std::size_t capacity, std::size_t *count) {
-            return max_profit_stream_push(&state_, prices.bid(), prices.ask(), prices.size(), slots, capacity, count);
+        return detail::written_trades(prices.size(), MAX_PROFIT_UNLIMITED, [&](trade *room, std::size_t capacity, std::size_t *count) {
+            return max_profit_stream_push(&state_, prices.bid(), prices.ask(), prices.size(), room, capacity, count);
         });
     }
 
     std::vector<trade> push(double price) { return push(std::span<const double>(&price, 1)); }
+
+    // Without this, push({}) would push a price of 0.
+    std::vector<trade> push(std::initializer_list<double> prices) {
+        return push(std::span<const double>(prices.begin(), prices.size()));
+    }
 
     // The profit so far, the bars pushed and settled, and any open trade.
     max_profit_progress progress() const {

@@ -41,6 +41,15 @@ if(APPLE AND CMAKE_OSX_ARCHITECTURES AND NOT CMAKE_OSX_ARCHITECTURES STREQUAL ap
 endif()
 
 set(out "${CMAKE_CURRENT_BINARY_DIR}")
+
+# With CC="ccache gcc", CMake takes ccache for the compiler and keeps the rest in ARG1.
+separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1}")
+set(compiler_for_shell "")
+foreach(word IN LISTS CMAKE_C_COMPILER compiler_arguments)
+  string(REPLACE "'" [['\'']] word "${word}")
+  string(APPEND compiler_for_shell " '${word}'")
+endforeach()
+
 set(built "${out}/cargo/${triple}")
 set(archive libmax_profit.a)
 set(copy_archive "${CMAKE_COMMAND}" -E copy)
@@ -67,14 +76,21 @@ else()
   set(soname libmax_profit.so.${major})
   set(loaded_as ${soname})
   set(link_flags -C link-arg=-Wl,-soname,${loaded_as})
-  set(copy_archive env "CC='${CMAKE_C_COMPILER}'" sh "${top}/packaging/seal.sh")
+  set(copy_archive env "CC=${compiler_for_shell}" sh "${top}/packaging/seal.sh")
   set(system_libraries pthread m ${CMAKE_DL_LIBS})
 endif()
 if(NOT APPLE) # Cargo.toml says why.
   list(APPEND link_flags -C strip=symbols)
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT MSVC)
-  list(APPEND link_flags -C "linker=${CMAKE_C_COMPILER}")
+  set(linker "${CMAKE_C_COMPILER}")
+  # Rust takes one program as its linker, so a script holds any arguments.
+  if(compiler_arguments AND CMAKE_HOST_UNIX)
+    set(linker "${out}/linker")
+    file(WRITE "${linker}" "#!/bin/sh\nexec${compiler_for_shell} \"$@\"\n")
+    execute_process(COMMAND chmod +x "${linker}")
+  endif()
+  list(APPEND link_flags -C "linker=${linker}")
 endif()
 
 # Cargo.toml says why a copy of it is built.

@@ -4,6 +4,16 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+// Qt and windows.h define these.
+#define slots
+#define signals public
+#define emit
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
 #include <max_profit.hpp>
 
 using std::vector;
@@ -65,6 +75,15 @@ static void a_stream() {
     CHECK(before.progress().bars == 3);
 }
 
+static void braces_in_a_push() {
+    maxprofit::stream live;
+    CHECK(live.push({}).empty() && live.progress().bars == 0);
+    CHECK(live.push({100}).empty() && live.progress().profit == 0);
+    live.push({101, 102});
+    live.push({BID, ASK});
+    CHECK(live.progress().bars == 7);
+}
+
 static void failures() {
     CHECK(throws(MAX_PROFIT_NEEDS_F64, "f64", [] { maxprofit::trades(TICKS, {.fee = 0.5}); }));
     CHECK(throws(MAX_PROFIT_CROSSED_QUOTE, "bid first", [] { maxprofit::labels({ASK, BID}); }));
@@ -77,5 +96,6 @@ int main() {
     each_rule();
     each_call();
     a_stream();
+    braces_in_a_push();
     failures();
 }
