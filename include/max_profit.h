@@ -33,7 +33,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 5
+#define MAX_PROFIT_VERSION_MINOR 6
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -185,7 +185,7 @@ typedef struct max_profit_progress {
   // The bars pushed so far.
   size_t bars;
   // No later price can change the positions of the first `settled` bars.
-  // It is as large as it can be.
+  // The position of the bar after those can still change.
   size_t settled;
   // The last trade of the best plan, if its exit may still move. Otherwise its side is 0.
   struct max_profit_trade open;

@@ -25,7 +25,7 @@ pub struct CProgress {
     /// The bars pushed so far.
     pub bars: usize,
     /// No later price can change the positions of the first `settled` bars.
-    /// It is as large as it can be.
+    /// The position of the bar after those can still change.
     pub settled: usize,
     /// The last trade of the best plan, if its exit may still move. Otherwise its side is 0.
     pub open: Trade,

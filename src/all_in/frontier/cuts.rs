@@ -40,6 +40,7 @@ use crate::all_in::number::{Number, Vast};
 use crate::arch::Price;
 use crate::market::logarithm::ln;
 use crate::market::{Compounding, Costs, Market};
+use std::cmp::Reverse;
 
 type Prices<'a> = Market<'a, Compounding>;
 
@@ -135,7 +136,9 @@ fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
     };
     // The best price so far for a move to start from.
     let mut start = if FALL { 0.0 } else { f64::INFINITY };
-    let (mut ratio, mut rank, mut best_start, mut last) = (0.0, 0, start, leg.first);
+    // The largest move so far: its ratio, the price that it starts from, and the bar that it ends on.
+    let (mut ratio, mut best_start, mut last) = (0.0, start, leg.first);
+    let mut best_order = (0, Reverse(usize::MAX));
     let steps = starts[leg.first..leg.last]
         .iter()
         .zip(&ends[leg.first + 1..=leg.last]);
@@ -148,12 +151,13 @@ fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
         let (bid, ask) = if FALL { (start, end) } else { (end, start) };
         if bid / ask >= ratio {
             // Ratios can overflow, and ranks cannot.
-            let new_rank = Compounding::rank(bid, ask);
-            if new_rank > rank
-                || leg.distance_from_middle(bar) < leg.distance_from_middle(last)
-                    && new_rank == rank
-            {
-                (ratio, rank, best_start, last) = (bid / ask, new_rank, start, bar);
+            let order = (
+                Compounding::rank(bid, ask),
+                Reverse(leg.distance_from_middle(bar)),
+            );
+            if order > best_order {
+                best_order = order;
+                (ratio, best_start, last) = (bid / ask, start, bar);
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::all_in::{AllIn, unspaced};
 use crate::error::{Error, reserved};
 use crate::market::Extent;
 
-/// Work is counted in the time that a layer takes for one bar. These are rough prices in it.
+/// Work is counted in units of the time that a layer takes for one bar. These are rough measures.
 const BARS_SCANNED_IN_ONE: usize = 2;
 const WORK_OF_A_STRETCH: usize = 12;
 const WORK_OF_A_PROFIT: usize = 2;
