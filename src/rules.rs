@@ -115,7 +115,8 @@ impl Rules {
         Ok(())
     }
 
-    /// Checks the rules for a call that knows a trader by the position alone.
+    /// Checks the rules for a call that keeps only what is held, and not when or at what price it was
+    /// entered. What a compounding short is worth depends on that price.
     pub(crate) fn check_fixed_state(&self) -> Result<(), Error> {
         self.min_hold(0).check()?;
         if self.is_all_in() {
