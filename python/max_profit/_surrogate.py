@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._data import _copies, _index_checks
-from ._data._arrays import Array
+from ._data._arrays import Array, library_of
 from ._data._layout import Layout
 from ._data._table import Table
 from ._solving import _zeros
@@ -158,7 +158,7 @@ def _has_bars(prices: object) -> bool:
 def _names_of_prices(frame: Any) -> list[str]:
     """The frame's own names for the open, the high, the low and the close."""
     names = _copies.column_names(frame)
-    if getattr(getattr(frame, "columns", None), "nlevels", 1) > 1 and _has_bars(frame):
+    if library_of(frame) == "pandas" and _has_bars(frame) and frame.columns.nlevels > 1:
         close = next(name for name in names if "close" in [str(part).lower() for part in name])
         raise ValueError(
             "the columns have several levels, but bars are copied for one asset at a time: pick "

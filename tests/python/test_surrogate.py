@@ -213,6 +213,11 @@ def test_a_polars_column_of_several_assets_is_refused(nested):
         surrogate(nested, compound=True)
 
 
+def test_a_lazy_frame_of_bars_is_told_to_collect():
+    with pytest.raises(ValueError, match=r"call collect\(\)"):
+        surrogate(pl.from_pandas(BARS).lazy(), compound=True)
+
+
 class PolarsFrame(pl.DataFrame):
     pass
 

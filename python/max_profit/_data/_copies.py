@@ -36,7 +36,9 @@ def like(data: Any, table: Table, columns: Array) -> Any:
 
 
 def column_names(frame: Any) -> list[Any]:
-    """There are none if it is no frame."""
+    """There are none if it is no frame, or a lazy one."""
+    if hasattr(type(frame), "collect"):
+        return []
     if library_of(frame) == "pyarrow":
         return list(getattr(frame, "column_names", []))
     return list(getattr(frame, "columns", []))
