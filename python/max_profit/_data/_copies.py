@@ -66,11 +66,12 @@ def _with_columns(frame: Any, by_place: dict[int, Array]) -> Any:
             copy.replace_column(place, _column_like(frame.to_series(place), values))
         return copy
     columns = list(frame.columns)
-    schema = frame.schema
+    fields = list(frame.schema)
     for place, values in by_place.items():
         columns[place] = _column_like(columns[place], values)
-        schema = schema.set(place, schema.field(place).with_type(columns[place].type))
-    changed = {schema.names[place] for place in by_place}
+        fields[place] = fields[place].with_type(columns[place].type)
+    schema = sys.modules["pyarrow"].schema(fields, frame.schema.metadata)
+    changed = {fields[place].name for place in by_place}
     return type(frame).from_arrays(columns, schema=_noting_floats(schema, changed))
 
 
