@@ -104,6 +104,17 @@ impl<'a> AllIn<'a> {
         Ok(profit)
     }
 
+    /// The bars from `first` to `last`, whose highest bid is the first and whose lowest ask the last.
+    #[inline(always)]
+    fn falling_stretch(&self, first: usize, last: usize) -> Self {
+        let (high, low) = (self.market.bid[first], self.market.ask[last]);
+        Self {
+            market: self.market.slice(first..last + 1),
+            extent: Extent { low, high },
+            ..*self
+        }
+    }
+
     fn is_ordinary(&self) -> bool {
         self.extent.low > 1.0 / ORDINARY && self.extent.high < ORDINARY
     }

@@ -74,8 +74,8 @@ fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Op
     if side == Trade::LONG || exit + 1 - entry < BARS_OF_TWO_SHORTS {
         return None;
     }
-    let market = all.market.slice(entry..exit + 1);
-    let (high, low) = (all.market.bid[entry], all.market.ask[exit]);
+    let stretch = all.falling_stretch(entry, exit);
+    let (market, Extent { low, high }) = (stretch.market, stretch.extent);
     let harmless_rise = harmless_rise(market.costs.markup, high, low);
     let mut lowest = f64::INFINITY;
     let may_gain = (1..exit - entry).any(|bar| {
@@ -83,11 +83,7 @@ fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Op
         lowest = market.ask[bar].lower(lowest);
         rise > harmless_rise
     });
-    may_gain.then_some(AllIn {
-        market,
-        extent: Extent { low, high },
-        ..*all
-    })
+    may_gain.then_some(stretch)
 }
 
 /// A short from `high` to `low` is best left whole unless it has a `rise` above this.

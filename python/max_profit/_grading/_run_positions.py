@@ -31,7 +31,6 @@ class Position(NamedTuple):
 class _Step(NamedTuple):
     """One fill of a position."""
 
-    fill: int
     price: float
     units: float  # that are held after it, on whichever side
 
@@ -40,8 +39,9 @@ class _Holding:
     """A position that is still open."""
 
     def __init__(self, fill: int, price: float, units: float, dust_before: float) -> None:
+        self.first = fill
         self.side = 1 if units > 0 else -1
-        self.steps = [_Step(fill, price, abs(units))]
+        self.steps = [_Step(price, abs(units))]
         self.largest = abs(units)
         self._dust_before = dust_before
 
@@ -51,14 +51,14 @@ class _Holding:
         added = self.largest - abs(self._dust_before)
         return abs(units) < _DUST * self.largest or abs(units - self._dust_before) < _DUST * added
 
-    def resize(self, fill: int, price: float, units: float) -> None:
-        self.steps.append(_Step(fill, price, abs(units)))
+    def resize(self, price: float, units: float) -> None:
+        self.steps.append(_Step(price, abs(units)))
         self.largest = max(self.largest, abs(units))
 
     def closed(self, fill: int, price: float, fee_rate: float) -> Position:
-        steps = [*self.steps, _Step(fill, price, 0.0)]
+        steps = [*self.steps, _Step(price, 0.0)]
         needs, earned = _needs_and_earnings(steps, self.side, fee_rate)
-        return Position(steps[0].fill, fill, self.side, _trades(steps, needs), earned)
+        return Position(self.first, fill, self.side, _trades(steps, needs), earned)
 
 
 def find(record: Record, fee_rate: float) -> list[Position]:
@@ -82,7 +82,7 @@ def find(record: Record, fee_rate: float) -> list[Position]:
             positions.append(holding.closed(fill, price, fee_rate))
             holding = _Holding(fill, price, units, dust_before=0.0)
         else:
-            holding.resize(fill, price, units)
+            holding.resize(price, units)
 
     if holding is not None:
         close = last_close(record.closes)
@@ -100,7 +100,7 @@ def _needs_and_earnings(
     payments = []
     paid = 0.0
     units_before = 0.0
-    for _, price, units in steps:
+    for price, units in steps:
         added = units - units_before
         payments.append((side * added + fee_rate * abs(added)) * price)
         paid += payments[-1]
@@ -110,6 +110,7 @@ def _needs_and_earnings(
         units_before = units
 
     capital = max(needs)
+    # `capital - paid` would round away a last sale that brings next to nothing.
     final_cash = capital
     for payment in payments:
         final_cash -= payment
@@ -126,7 +127,7 @@ def _trades(steps: list[_Step], needs: list[float]) -> float:
     """
     capital = max(needs)
     trades = level = cuts = units_before = 0.0
-    for (_, price, units), needed in zip(steps, needs, strict=True):
+    for (price, units), needed in zip(steps, needs, strict=True):
         if units > units_before:
             value = units * price
             spare_cash = capital - needed

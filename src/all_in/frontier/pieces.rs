@@ -15,7 +15,6 @@ use super::layers;
 use super::sum::{Adder, slack};
 use crate::all_in::{AllIn, unspaced};
 use crate::error::{Error, reserved};
-use crate::market::Extent;
 
 /// Work is counted in units of the time that a layer takes for one bar. These are rough measures.
 const BARS_SCANNED_IN_ONE: usize = 2;
@@ -112,7 +111,7 @@ impl AllIn<'_> {
     }
 }
 
-impl<'a> Pieces<'a> {
+impl Pieces<'_> {
     fn solve(&mut self, count: usize) -> Result<(), Stop> {
         let last = self.all.market.len() - 1;
         self.begin(
@@ -174,8 +173,10 @@ impl<'a> Pieces<'a> {
             && ratio > unspaced::harmless_rise(market.costs.markup, high, low);
         if may_take_several {
             self.spend(stretch.len(), 2)?;
+            // Counting the trades needs the memory.
             self.adder = Adder::default();
-            let trades = self.within(stretch).trade_count()?;
+            let leg = self.all.falling_stretch(stretch.first, stretch.last);
+            let trades = leg.trade_count()?;
             let count = count.min(trades + 1).max(2);
             self.profits.resize(start + count, 0.0);
             self.raise_by_layers(stretch, start, count)?;
@@ -210,7 +211,8 @@ impl<'a> Pieces<'a> {
             self.spend(leg.len() + WORK_OF_A_STRETCH, count)?;
             // The layers need the memory.
             self.adder = Adder::default();
-            layers::raise(&self.within(leg), &mut self.profits[start..start + count])?;
+            let bars = self.all.falling_stretch(leg.first, leg.last);
+            layers::raise(&bars, &mut self.profits[start..start + count])?;
         }
         Ok(())
     }
@@ -230,15 +232,6 @@ impl<'a> Pieces<'a> {
         self.profits.extend_from_slice(sum.profits);
         let work = WORK_OF_A_PROFIT * sum.profits.len() + sum.extra_tries;
         self.spend(work, 1)
-    }
-
-    fn within(&self, leg: Stretch) -> AllIn<'a> {
-        let (high, low) = leg.ends(&self.all.market);
-        AllIn {
-            market: self.all.market.slice(leg.first..leg.last + 1),
-            extent: Extent { low, high },
-            ..self.all
-        }
     }
 
     fn spend(&mut self, work: usize, times: usize) -> Result<(), Stop> {
