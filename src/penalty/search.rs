@@ -106,7 +106,7 @@ pub fn find<C: InQuanta>(problem: &Problem<C>, limit: usize) -> Result<Found, Er
 
 /// Hints save up to five sixths of the time where the gaps take a small share of the bars, and can
 /// double it elsewhere. With shorts a gap changes every reversal, so that share is much smaller.
-/// Both shares are where the two ways took equally long, on walks of 10^4 to 10^6 bars.
+/// Both shares are where the two ways took about as long, on walks of 10^4 to 10^6 bars.
 fn hints_pay<C: InQuanta>(problem: &Problem<C>, limit: usize) -> bool {
     let one_in = if problem.market.shorts { 256 } else { 16 };
     limit.saturating_mul(problem.gap.max(1)) < problem.market.len() / one_in
