@@ -23,7 +23,7 @@
 
 mod ahead;
 mod covers;
-mod frontier;
+pub mod frontier;
 mod grade;
 mod number;
 mod replay;

@@ -5,6 +5,7 @@ use super::support::all_in::frontier as table;
 use super::support::oracle::{Bars, FREE, SMALL, Spec, as_doubles};
 use super::support::random::Random;
 use crate::all_in::AllIn;
+use crate::all_in::frontier::sum::Adder;
 use crate::arch::Backend;
 use crate::call::OnDoubles;
 use crate::market::{Compounding, Market};
@@ -118,6 +119,27 @@ fn rough_walk(random: &mut Random, len: usize) -> Vec<f64> {
         step.powi(level)
     };
     (0..len).map(|_| next()).collect()
+}
+
+#[test]
+fn a_sum_of_short_or_long_frontiers_is_its_best_split() {
+    let (mut random, mut adder) = (Random(64), Adder::default());
+    for _ in 0..300 {
+        let [a, b] = [(); 2].map(|()| {
+            let mut profits = vec![0.0];
+            for left in (0..random.below(100)).rev() {
+                profits.push(profits[profits.len() - 1] + (left + random.below(20)) as f64);
+            }
+            profits
+        });
+        let mut expected = vec![0.0_f64; a.len() + b.len() - 1];
+        for (i, j) in (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j))) {
+            expected[i + j] = expected[i + j].max(a[i] + b[j]);
+        }
+        let count = 1 + random.below(200);
+        expected.truncate(count);
+        assert_eq!(adder.add(&a, &b, count).unwrap().profits, expected);
+    }
 }
 
 #[test]

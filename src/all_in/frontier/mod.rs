@@ -8,7 +8,7 @@
 mod cuts;
 mod layers;
 mod pieces;
-mod sum;
+pub mod sum;
 
 use super::AllIn;
 use crate::error::{Error, filled};

@@ -6,7 +6,11 @@
 //! highest at that split, and falls away on both sides of it. Other splits therefore need trying
 //! only while the roofs promise more than the best so far.
 
+use crate::arch::Price;
 use crate::error::{Error, reserved};
+
+/// If either frontier is no longer than this, trying every split is faster than building roofs.
+const FEW_PROFITS: usize = 32;
 
 /// A difference from `profit` that may be only rounding. To chase those would make equal trades slow.
 pub fn slack(profit: f64) -> f64 {
@@ -37,12 +41,36 @@ impl Adder {
     /// The first `count` profits of the sum, or all that it has. Both frontiers start with 0.
     pub fn add(&mut self, a: &[f64], b: &[f64], count: usize) -> Result<Sum<'_>, Error> {
         let count = count.min(a.len() + b.len() - 1);
+        clear_for(&mut self.profits, count)?;
+        let mut extra_tries = 0;
+        if a.len().min(b.len()) <= FEW_PROFITS {
+            self.try_every_split(a, b, count);
+        } else {
+            extra_tries = self.follow_roofs(a, b, count)?;
+        }
+        Ok(Sum {
+            profits: &self.profits,
+            extra_tries,
+        })
+    }
+
+    fn try_every_split(&mut self, a: &[f64], b: &[f64], count: usize) {
+        let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        self.profits.resize(count, 0.0);
+        for (trades, first) in short.iter().enumerate().take(count) {
+            for (best, second) in self.profits[trades..].iter_mut().zip(long) {
+                *best = (first + second).higher(*best);
+            }
+        }
+    }
+
+    /// Returns how many splits it tried beside the roofs' own.
+    fn follow_roofs(&mut self, a: &[f64], b: &[f64], count: usize) -> Result<usize, Error> {
         clear_for(&mut self.roofs, a.len() + b.len() + 2)?;
         clear_for(&mut self.corners, a.len().max(b.len()))?;
         push_roof(a, &mut self.roofs, &mut self.corners);
         push_roof(b, &mut self.roofs, &mut self.corners);
         let (roof_a, roof_b) = self.roofs.split_at(a.len() + 1);
-        clear_for(&mut self.profits, count)?;
 
         let mut extra_tries = 0;
         let (mut i, mut j) = (0, 0);
@@ -64,10 +92,7 @@ impl Adder {
             }
             self.profits.push(best);
         }
-        Ok(Sum {
-            profits: &self.profits,
-            extra_tries,
-        })
+        Ok(extra_tries)
     }
 }
 
