@@ -30,11 +30,11 @@ class Cross(Strategy):  # type: ignore[misc]
 
 
 def draw_trade(axes: Axes, trade: Any) -> None:
-    """The run fills at the opens, and each miss says how much better the best price was."""
+    """Each miss says how much better the best price was."""
     is_long = trade.side > 0
     color, name = ("tab:blue", "long") if is_long else ("tab:orange", "short")
     days = GOOG.index[[trade.entry, trade.exit]]
-    prices = GOOG["Open"].iloc[[trade.entry, trade.exit]].to_numpy()
+    prices = np.array([trade.entry_price, trade.exit_price])
     axes.plot(days, prices, "o-", color=color, linewidth=2.5, label=f"a {name} of the run")
 
     best_days = GOOG.index[[trade.best_entry, trade.best_exit]]

@@ -2,13 +2,15 @@
 
 import math
 import sys
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ._data import _results
 from ._data._table import Table
-from ._grading import _readers, _run_positions, _run_quotes, _summary
-from ._grading._run import Record
-from ._grading._run_positions import Position
+from ._grading import _readers, _run_positions, _run_quotes, _stakes, _summary
+from ._grading._readers import Books
+from ._grading._wealth import Ledger
 from ._solving import _solve
 from ._solving._market import Market
 from ._solving._rules import flag, size, terms
@@ -34,18 +36,20 @@ def grade(
         The bars at the start on which the strategy could not trade yet. They are left out of both
         ceilings, but never beyond the first fill.
     fee_rate : float, optional
-        The cost of each buy and each sale, as a share of its price. The default is the average
-        rate that the run paid, or 0 for a `Run`.
+        The cost of each buy and each sale, as a share of its price. It replaces the fees that a
+        backtester charged. Without it, the ceilings pay the run's average rate, or 0 for a `Run`.
     allow_short : bool, optional
         Whether the ceilings may sell short. By default they may if the run held a short.
 
     Returns
     -------
     pandas.Series, pandas.DataFrame or dict
-        The five numbers of `summary`, compounded, and `run`. `earned` adds up what each position
-        made on the capital that it needed. `run` is the log of the real final multiple: minus
-        infinity for ruin, and NaN where columns share their cash. A portfolio that was made from a
-        frame gives a frame with a row for each column. A `Run` without pandas gives a dict.
+        The five numbers of `summary`, compounded, and `run`. `earned` is the log of the last wealth
+        over the first, by the fills. The ceilings put the run's own stakes on the best trades. `run`
+        is the log of the backtester's own multiple. Ruin is minus infinity.
+
+        A portfolio that was made from a frame gives a frame. It has a row for each column, or for
+        each group if the cash is shared. A `Run` without pandas gives a dict.
 
     Examples
     --------
@@ -58,49 +62,53 @@ def grade(
     warm_up = size("warm_up", warm_up)
     if allow_short is not None:
         allow_short = flag("allow_short", allow_short)
-    records = _readers.records(run)
-    cases = []
-    earnings = []
-    for record in records:
-        rate = _readers.fee_rate(record, fee_rate)
-        positions = _run_positions.find(record, rate)
-        cases.append(_case(record, positions, warm_up, rate, allow_short))
-        earnings.append(math.fsum(position.earned for position in positions))
-
-    rows = []
-    all_ceilings = _summary.ceilings(cases)
-    for record, case, earned, found in zip(records, cases, earnings, all_ceilings, strict=True):
-        # The ceilings know only whole positions, so next to perfect resizing can pass them.
-        raised = _summary.Ceilings(max(found.ceiling, earned), max(found.fair_ceiling, earned))
-        rows.append([*_summary.row(case.trades, earned, raised), _log(record.multiple)])
+    rows = [_row(books, warm_up, allow_short) for books in _readers.read(run, fee_rate)]
 
     if not _readers.is_from_pandas(run):
         return dict(zip(_NAMES, rows[0], strict=True))
-    columns = _readers.columns(run)
-    if columns is None:
+    labels = _readers.account_labels(run)
+    if labels is None:
         return sys.modules["pandas"].Series(rows[0], _NAMES)
-    return sys.modules["pandas"].DataFrame(rows, columns, _NAMES)
+    return sys.modules["pandas"].DataFrame(rows, labels, _NAMES)
 
 
-def _log(multiple: float) -> float:
-    return -math.inf if multiple <= 0 else math.log(multiple)
+class _Room(NamedTuple):
+    """What one asset adds to the grade of its account."""
+
+    trades: float
+    ceiling: float
+    fair_ceiling: float
 
 
-def _case(
-    record: Record,
-    positions: list[Position],
-    warm_up: int,
-    fee_rate: float,
-    allow_short: bool | None,
-) -> _summary.Case:
-    """The market of the run's ceilings, and its number of trades."""
-    has_shorts = any(position.side < 0 for position in positions)
+def _row(books: Books, warm_up: int, allow_short: bool | None) -> list[float]:
+    rooms = [_room(ledger, warm_up, allow_short) for ledger in books.ledgers]
+    trades = math.fsum(room.trades for room in rooms)
+    ceilings = _summary.Ceilings(
+        ceiling=math.fsum(room.ceiling for room in rooms),
+        fair_ceiling=math.fsum(room.fair_ceiling for room in rooms),
+    )
+    multiple = books.account.multiple
+    run = -math.inf if multiple <= 0 else math.log(multiple)
+    return [*_summary.row(trades, books.earned, ceilings), run]
+
+
+def _room(ledger: Ledger, warm_up: int, allow_short: bool | None) -> _Room:
+    stakes = _stakes.of_deals(ledger)
+    positions = _run_positions.find(ledger.asset, stakes)
+    has_shorts = bool((positions["side"] < 0).any())
     if allow_short is None:
         allow_short = has_shorts
     if has_shorts and not allow_short:
         raise ValueError("the run held a short, but allow_short is off: leave it out")
-    rules = terms(fee=0, fee_rate=fee_rate, allow_short=allow_short, compound=True)
-    quotes = _run_quotes.of_run(record, positions, warm_up)
+
+    rules = terms(fee=0, fee_rate=ledger.fee_rate, allow_short=allow_short, compound=True)
+    quotes = _run_quotes.of_asset(ledger.asset, warm_up)
     market = Market(Table(quotes.bid, "bid"), quotes.ask, None, rules)
-    trades = math.fsum(position.trades for position in positions)
-    return _summary.Case(market, _solve.all_bars(market, 0), trades)
+    span = _solve.all_bars(market, 0)
+    bands = _stakes.bands(ledger.asset, stakes)
+    frontier = _solve.frontier(market, span, np.empty(bands.rises.max(initial=0) + 1))
+    return _Room(
+        trades=float(positions["trades"].sum()),
+        ceiling=stakes.largest * _solve.ceiling(market, span),
+        fair_ceiling=float((bands.widths * frontier[bands.rises]).sum()),
+    )

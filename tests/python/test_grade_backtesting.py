@@ -4,6 +4,7 @@ import itertools
 import math
 import pickle
 
+import backtesting
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,7 +102,7 @@ def test_market_orders_earn_the_equity_less_the_fee_of_the_last_close(sides):
         assert found["earned"] == pytest.approx(expected, abs=3e-5), (cut, terms)
 
 
-def any_orders(seed, sides=(1, -1)):
+def any_orders(seed, sides=(1, -1), size=1 - 1e-9):
     """Market, limit and stop orders of either side, with and without brackets."""
     random = np.random.default_rng(seed)
 
@@ -117,7 +118,7 @@ def any_orders(seed, sides=(1, -1)):
             order["sl"] = price * (1 - side * random.uniform(0.005, 0.03))
         if random.random() < 0.7:
             order["tp"] = price * (1 + side * random.uniform(0.005, 0.03))
-        (own.buy if side > 0 else own.sell)(size=1 - 1e-9, **order)
+        (own.buy if side > 0 else own.sell)(size=size, **order)
 
     return acting(act)
 
@@ -133,8 +134,8 @@ def test_every_kind_of_order_earns_its_trades(seed, trade_on_close):
     found = max_profit.grade(stats)
     returns = [trade.pl_pct for trade in strategy.closed_trades + strategy.trades]
     assert found["trades"] == count(stats) > 100
-    assert found["earned"] == pytest.approx(np.log1p(returns).sum())
-    assert found["earned"] == pytest.approx(found["run"], abs=0.02)
+    assert found["earned"] == pytest.approx(np.log1p(returns).sum(), abs=0.02)
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
 
 
 @pytest.mark.parametrize("hedging", [False, True])
@@ -167,7 +168,7 @@ def test_overlapping_trades_are_the_positions_that_the_broker_held(seed, hedging
     data = GOOG.iloc[:400]
     stats = Backtest(data, acting(act), cash=1e6, hedging=hedging).run()
     fills = pd.DataFrame(made, columns=["bar", "price", "size"])
-    run = max_profit.Run(data["Close"], fills, stats["Equity Final [$]"] / 1e6)
+    run = max_profit.Run(data["Close"], fills, stats["Equity Final [$]"] / 1e6, cash=1e6)
     assert max_profit.grade(stats).tolist() == pytest.approx(max_profit.grade(run).tolist())
 
 
@@ -179,10 +180,10 @@ def test_two_targets_on_one_entry_are_one_position():
 
     data = bars([100, 100, 100, 104, 105], High=[100, 100, 103, 110, 105])
     found = max_profit.grade(Backtest(data, acting(act)).run())
-    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log((510 + 540) / 1000)))
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(1.005)))
 
 
-def test_a_ladder_of_limits_earns_on_what_both_rungs_cost():
+def test_a_ladder_of_limits_is_one_position():
     def act(own, bar):
         if bar == 1:
             own.buy(size=5, limit=96, tp=101)
@@ -190,10 +191,7 @@ def test_a_ladder_of_limits_earns_on_what_both_rungs_cost():
 
     data = bars([100, 100, 100, 101, 104], Low=[100, 100, 95, 101, 104])
     found = max_profit.grade(Backtest(data, acting(act)).run())
-    assert (found["trades"], found["earned"]) == (
-        1,
-        pytest.approx(math.log((101 + 104) / (96 + 98))),
-    )
+    assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(1.0055)))
 
 
 @pytest.mark.parametrize(
@@ -226,7 +224,9 @@ def test_a_fee_that_is_given_or_a_rebate():
     )
     expected = pytest.approx(max_profit.grade(free).tolist()[:5])
     assert max_profit.grade(paid, fee_rate=0).tolist()[:5] == expected
-    assert max_profit.grade(rebated).tolist()[:5] == expected
+    assert max_profit.grade(rebated, fee_rate=0).tolist()[:5] == expected
+    assert max_profit.grade(rebated)["earned"] == pytest.approx(max_profit.grade(rebated)["run"])
+    assert max_profit.grade(rebated)["ceiling"] == pytest.approx(max_profit.grade(free)["ceiling"])
     assert max_profit.grade(paid)["earned"] < max_profit.grade(free)["earned"] - 0.019
 
 
@@ -238,7 +238,69 @@ def test_a_sweep_over_stops_earns_what_it_ran(stop, trade_on_close):
             own.buy(sl=own.data.Close[-1] * (1 - stop))
 
     settings = {"commission": 0.002, "exclusive_orders": True, "trade_on_close": trade_on_close}
-    assert_is_all_in(Backtest(GOOG, acting(act), cash=1e10, **settings).run(), within=0.02)
+    stats = Backtest(GOOG, acting(act), cash=1e10, **settings).run()
+    if trade_on_close and backtesting.__version__ == "0.5.0":  # CI runs this test on it too.
+        with pytest.raises(ValueError, match="0.5.0 records some exits a bar early.*0.6.2"):
+            max_profit.grade(stats)
+    else:
+        assert_is_all_in(stats, within=0.003)
+
+
+def test_an_exit_at_the_close_adds_no_swing_to_the_ceiling():
+    def act(own, bar):
+        if bar == 1:
+            own.buy(size=1 - 1e-9)
+        elif bar == 2:
+            own.position.close()
+
+    data = bars([100, 100, 100, 110, 110, 110])
+    stats = Backtest(data, acting(act), cash=1e10, trade_on_close=True).run()
+    assert max_profit.grade(stats)["ceiling"] == pytest.approx(math.log(1.1))
+
+
+@pytest.mark.parametrize("trade_on_close", [False, True])
+@pytest.mark.parametrize(("size", "close", "multiple"), [(90, 120, 1.179), (-90, 250, 0)])
+def test_an_order_in_init_earns_from_the_cash(size, close, multiple, trade_on_close):
+    class Early(acting(lambda own, bar: bar == 1 and own.position.close())):
+        def init(self):
+            (self.buy if size > 0 else self.sell)(size=abs(size))
+
+    data = bars([100, 100, close, close], Close=[100, close, close, close])
+    stats = Backtest(data, Early, commission=(5, 0), trade_on_close=trade_on_close).run()
+    found = max_profit.grade(stats)
+    assert np.exp(found[["earned", "run"]]).tolist() == pytest.approx([multiple] * 2)
+    assert np.isinf(found["earned"]) == (multiple == 0)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_sizes_and_leverage_earn_what_they_ran(seed):
+    random = np.random.default_rng(seed)
+    is_long_only = seed % 2 == 0
+    settings = {
+        name: random.random() < 0.5
+        for name in ("trade_on_close", "exclusive_orders", "hedging", "finalize_trades")
+    }
+    strategy = any_orders(seed, (1,) if is_long_only else (1, -1), size=random.uniform(0.05, 1))
+    data = GOOG.iloc[30 * seed :][:80].round()
+    margin = 1 if is_long_only else 0.25
+    stats = Backtest(data, strategy, cash=1e7, commission=0.002, margin=margin, **settings).run()
+    to_close = 0.002 * abs(stats["_strategy"].position.size) * data["Close"].iloc[-1]
+    expected = math.log((stats["Equity Final [$]"] - to_close) / 1e7)
+    assert max_profit.grade(stats)["earned"] == pytest.approx(expected, abs=1e-9)
+    if is_long_only:
+        assert max_profit.grade_trades(stats)["stake"].max() < 1 + 1e-9
+
+
+def test_a_limit_at_the_close_whose_stop_pays_for_an_entry_at_that_close():
+    def act(own, bar):
+        if bar in (1, 2):
+            own.buy(limit=100 if bar == 1 else None, sl=99)
+
+    data = bars(
+        [102, 102, 101, 100, 100], Close=[102, 102, 100, 100, 100], Low=[102, 102, 100, 98, 100]
+    )
+    stats = Backtest(data, acting(act), cash=1e8, trade_on_close=True).run()
+    assert max_profit.grade_trades(stats)["stake"].tolist() == pytest.approx([1, 1], abs=1e-4)
 
 
 def test_fractional_units_and_their_ruin():
@@ -246,6 +308,9 @@ def test_fractional_units_and_their_ruin():
 
     long = lib.FractionalBacktest(BTCUSD, holding([1] * 999), commission=0.001).run()
     assert assert_is_all_in(long, within=0.002)["earned"] > 5
+    sold = lib.FractionalBacktest(BTCUSD, holding([1] * 9 + [0] * 999)).run()
+    exit_prices = max_profit.grade_trades(sold)["exit_price"]
+    assert exit_prices.tolist() == pytest.approx([BTCUSD["Open"].iloc[9]])
     ruined = max_profit.grade(lib.FractionalBacktest(BTCUSD, holding([-1] * 999)).run())
     assert ruined["earned"] == ruined["run"] == -math.inf
 
@@ -262,10 +327,9 @@ def test_a_run_is_ruined_just_when_the_backtester_says(opens, sides):
 def test_a_pyramid_is_one_position():
     data = GOOG.iloc[200:700]
     strategy = acting(lambda own, bar: bar % 50 == 49 and own.buy(size=10))
-    found = max_profit.grade(Backtest(data, strategy, cash=1e10).run())
-    assert found["trades"] == 1
-    average_cost = data["Open"].iloc[50::50].mean()
-    assert found["earned"] == pytest.approx(np.log(data["Close"].iloc[-1] / average_cost))
+    rows = max_profit.grade_trades(Backtest(data, strategy, cash=1e10).run())
+    assert rows["trades"].tolist() == [1]
+    assert rows["entry_price"].tolist() == pytest.approx([data["Open"].iloc[50::50].mean()])
 
 
 @pytest.mark.parametrize("finalize_trades", [False, True])
@@ -315,8 +379,7 @@ def test_a_core_holding_with_small_brackets_is_one_position_on_any_last_bar():
         stats = Backtest(GOOG.iloc[:end], acting(act), cash=1e6).run()
         found = max_profit.grade(stats)
         assert 1 <= found["trades"] < 1 + 0.011 * count(stats)
-        held = np.log(GOOG["Close"].iloc[end - 1] / GOOG["Open"].iloc[2])
-        assert found["earned"] == pytest.approx(held, abs=0.02)
+        assert len(max_profit.grade_trades(stats)) == 1
 
 
 def test_the_bar_that_finalize_trades_plays_twice_keeps_its_trades_apart():
@@ -341,7 +404,7 @@ def test_a_fixed_fee_is_paid_once_for_each_order(orders, fees):
 
     stats = Backtest(bars([100] * 14), acting(act), cash=90_100, commission=(10, 0)).run()
     assert stats["Equity Final [$]"] == 90_100 - fees
-    assert max_profit.grade(stats)["earned"] == pytest.approx(-fees / 90_000, rel=0.01)
+    assert max_profit.grade(stats)["earned"] == pytest.approx(math.log(1 - fees / 90_100))
 
 
 def test_whole_sizes_past_2_to_the_53_leave_no_position():

@@ -1,4 +1,4 @@
-"""`grade` on a `Run`, against every plan that its closes and fills allow."""
+"""`grade` on a `Run`: worked runs, dust, warnings and refusals."""
 
 import itertools
 import math
@@ -10,9 +10,10 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from backtesting.test import EURUSD
 
 import max_profit
-from max_profit import Run, grade
+from max_profit import Run, grade, grade_trades
 
 FILLS = {"bar": [1, 1], "price": [100, 96], "size": [3, -3]}
 
@@ -30,119 +31,127 @@ def test_a_trade_within_one_bar(table):
     assert isinstance(found, pd.Series if table is pd.DataFrame else dict)
 
 
-def log_of(sides, deals, rate):
-    """What holding `sides` after each deal earns. A deal is a price, and the way that it is open."""
-    total, entry = 0, None
-    for before, after, (price, way) in zip([0, *sides], sides, deals, strict=False):
-        if before == after:
-            continue
-        if way * (after - before) < 0:
-            return -math.inf
-        if before > 0:
-            total += math.log(price * (1 - rate) / (entry * (1 + rate)))
-        elif before < 0:
-            total += math.log(2 / (1 + rate) - price / entry)
-        entry = price
-    return total
+def run_of(closes, fills, multiple=1, cash=None):
+    return Run(closes, pd.DataFrame(fills, columns=["bar", "price", "size"]), multiple, cash)
 
 
-@pytest.mark.filterwarnings("ignore::max_profit.DataWarning")  # The fills may be anything.
-def test_the_ceilings_are_the_best_plans_on_the_closes_and_the_fills():
-    random = np.random.default_rng(1)
-    resized = 0
-    for _ in range(60):
-        closes, rate = random.integers(80, 120, 3), random.choice([0, 0.01])
-        fills = {
-            "bar": np.sort(random.integers(0, 3, 4)),
-            "price": random.integers(80, 120, 4),
-            "size": random.choice([-2, -1, 1, 2], 4),
-        }
-        deals, sides, units = [], [], 0
-        for bar, close in enumerate(closes):
-            for at in np.flatnonzero(fills["bar"] == bar):
-                units += fills["size"][at]
-                deals.append((fills["price"][at], np.sign(fills["size"][at])))
-                sides.append(np.sign(units))
-            deals.append((close, 0))
-            sides.append(np.sign(units) if bar < 2 else 0)
-
-        def count(plan):
-            return sum(now not in (0, then) for then, now in itertools.pairwise([0, *plan]))
-
-        found = grade(Run(closes, fills, 1), fee_rate=rate)
-        held = np.cumsum(fills["size"])
-        if np.any(held[1:] * held[:-1] > 0):
-            resized += 1
-        else:
-            assert found["trades"] == count(sides)
-            assert found["earned"] == pytest.approx(log_of(sides, deals, rate))
-
-        allowed = (-1, 0, 1) if min(sides) < 0 else (0, 1)
-        plans = [(*plan, 0) for plan in itertools.product(allowed, repeat=6)]
-        logs = [(count(plan), log_of(plan, deals, rate)) for plan in plans]
-        best = [max(log for trades, log in logs if trades <= limit) for limit in range(7)]
-        assert found["ceiling"] == pytest.approx(best[-1])
-        assert found["fair_ceiling"] == pytest.approx(np.interp(found["trades"], range(7), best))
-    assert 5 < resized < 55
+def at_closes(closes, sizes, multiple=1, cash=None):
+    """A run with a fill on each of the first bars."""
+    return run_of(closes, zip(itertools.count(), closes, sizes), multiple, cash)
 
 
-def run_of(closes, fills, multiple=1):
-    return Run(closes, pd.DataFrame(fills, columns=["bar", "price", "size"]), multiple)
+@pytest.mark.parametrize(
+    ("closes", "cash", "sizes", "multiple", "fair_ceiling"),
+    [
+        ([100, 120, 100, 110, 100], 1000, [10, -10, 6, 0, -6], 1.2, math.log(1.2 * 1.32) / 2),
+        ([100, 120, 100, 90, 85], 1000, [1, -1, 1, 9, -10], 0.96, 900 / 1010 * math.log(1.2)),
+        ([1, 2, 200], 1000, [1000, -991], 3.782, math.log(200)),
+        ([100, 110], 1000, [30, -30], 1.3, 3 * math.log(1.1)),
+        ([100, 80, 95], None, [1, 1, -2], 190 / 180, math.log(95 / 80)),
+        ([100, 201], 10_000, [-1, 1], 0.9899, 201 / 9899 * math.log(2.01)),
+        # The short ends at three times the wealth, but only by its loss.
+        ([100, 150], 100, [-1, 1], 0.5, math.log(1.5)),
+        ([100, 90, 108], 1000, [20], 1.16, 2 * math.log(1.2)),
+    ],
+)
+def test_a_run_earns_its_wealth_and_is_held_to_its_stakes(
+    closes, cash, sizes, multiple, fair_ceiling
+):
+    found = grade(at_closes(closes, sizes, multiple, cash))
+    assert found["earned"] == pytest.approx(math.log(multiple))
+    assert found["fair_ceiling"] == pytest.approx(fair_ceiling)
 
 
 @pytest.mark.parametrize(
     ("closes", "sizes", "trades", "multiple"),
     [
         ([100, 200, 50], [2, -1, -1], 1, 250 / 200),
-        ([100, 80, 95], [1, 1, -2], 1, 190 / 180),
         ([100, 120, 150], [1, 1, -2], 1, 300 / 220),
         ([100, 50, 150], [-2, 1, 1], 1, 1),
         # The second sale holds 240 after a loss of 20, and the position gains 20 in all.
         ([100, 120, 100], [-1, -1, 2], 1, 280 / 260),
         # It takes half off, and puts it all back.
         ([100, 100, 100, 110], [2, -1, 1, -2], 1.5, 1.1),
-        # The later buy stakes 100 of 300, which is below the level that the sale left.
-        ([100, 200, 50, 50], [4, -2, 0.01, -2.01], 1, 500 / 400),
-        ([100, 110, 99], [1, -3, 2], 2, 1.1 * 1.1),
+        ([100, 200, 50, 50], [4, -2, 1, -3], 1.25, 500 / 400),
+        ([100, 110, 99], [1, -3, 2], 2, 242 / 210),
     ],
 )
-def test_a_position_earns_on_the_capital_that_it_needed(closes, sizes, trades, multiple):
-    found = grade(run_of(closes, zip(itertools.count(), closes, sizes)))
+def test_the_default_cash_is_the_least_that_pays_for_the_fills(closes, sizes, trades, multiple):
+    found = grade(at_closes(closes, sizes))
     assert found["trades"] == trades
     assert found["earned"] == pytest.approx(math.log(multiple))
 
 
-def test_the_capital_pays_the_fee_of_each_fill():
-    run = run_of([100, 80, 95], [(0, 100, 1), (1, 80, 1), (2, 95, -2)])
-    assert grade(run, fee_rate=0.01)["earned"] == pytest.approx(math.log(190 * 0.99 / 181.8))
+def test_the_default_cash_pays_the_fee_of_each_fill():
+    found = grade(at_closes([100, 80, 95], [1, 1, -2]), fee_rate=0.01)
+    assert found["earned"] == pytest.approx(math.log(190 * 0.99 / 181.8))
+
+
+@pytest.mark.parametrize("call", [grade, grade_trades])
+def test_a_default_cash_that_is_ruined_is_refused_unless_the_run_was_too(call):
+    with pytest.raises(ValueError, match="not ruined.*cash of 100.*cash=10_000"):
+        call(at_closes([100, 201], [-1, 1], 0.99))
+    assert np.sum(call(at_closes([100, 201], [-1, 1], 0))["earned"]) == -math.inf
+
+
+def test_ruin_at_a_fill_is_final():
+    run = at_closes([100, 250, 10, 20], [-2, 1, 2, -1], cash=200)
+    assert grade(run)["earned"] == -math.inf
+    assert grade_trades(run)["earned"].tolist() == [-math.inf, pytest.approx(math.log(150 / 140))]
+
+
+def test_a_martingale_earns_no_more_than_its_account():
+    for seed in range(12):
+        closes = 100 * np.exp(np.random.default_rng(seed).normal(0, 0.02, 1000).cumsum())
+        sizes, held, anchor = [], 0, math.inf
+        for close in closes:
+            size = 0
+            if close < 0.96 * anchor:
+                size, anchor = max(held, 1), close
+            elif close > 1.08 * anchor:
+                size, anchor = -held, math.inf
+            sizes.append(size)
+            held += size
+        cash = 4 * np.max(np.cumsum(sizes) * closes)
+        multiple = 1 + np.cumsum(sizes)[:-1] @ np.diff(closes) / cash
+        found = grade(at_closes(closes, sizes, multiple, cash))
+        assert found["earned"] == pytest.approx(found["run"], abs=1e-12)
 
 
 def test_perfect_resizing_raises_the_ceilings():
-    # The short adds at 50 with what it has gained. Only whole shorts make 1.75, or 2.25 by two.
-    found = grade(run_of([100, 50, 25], [(0, 100, -1), (1, 50, -2), (2, 25, 3)]))
+    # The short adds at 50 with what it has gained, so its stake rises from a third to 1 again.
+    found = grade(at_closes([100, 50, 25], [-1, -2, 3]))
     assert found["trades"] == 1
     assert found["earned"] == found["fair_ceiling"] == pytest.approx(math.log(2.25))
-    found = grade(run_of([100, 50, 25, 10], [(0, 100, -1), (1, 50, -2), (2, 25, -6), (3, 10, 9)]))
-    assert found["earned"] == found["ceiling"] == pytest.approx(math.log(3.6))
+    found = grade(at_closes([100, 10], [-1, 1], cash=1000))
+    assert found["earned"] == found["ceiling"] == pytest.approx(math.log(1.09))
 
 
 @pytest.mark.parametrize(
-    ("sizes", "trades", "multiple"),
+    ("sizes", "trades"),
     [
-        ([0.33333333, 0.33333333, -0.66666667], 1, 12 / 10.5),
-        ([0.1, 0.2, -0.3], 1, 3.6 / 3.2),
-        ([1000, -991], 1, 11 / 10),
-        ([1000, -1009], 1, 11 / 10),
-        ([1000, -990], 1, (990 * 11 + 10 * 15) / 10_000),
-        ([1000, -995, -5], 1, 11 / 10),
-        ([1000, -995, 995, -1000], 2, 11 / 10 * 13 / 12),
-        ([1000, -1000, 1, -1], 2, 11 / 10 * 13 / 12),
+        ([0.33333333, 0.33333333, -0.66666667], 1),
+        ([0.1, 0.2, -0.3], 1),
+        ([1000, -991], 1),
+        ([1000, -1009], 1),
+        ([1000, -995, -5], 1),
+        ([1000, -995, 995, -1000], 2),
+        ([1000, -1000, 1, -1], 2),
     ],
 )
-def test_dust_is_never_a_position(sizes, trades, multiple):
-    closes = [10, 11, 12, 13, 14, 15]
-    found = grade(run_of(closes, zip(itertools.count(), closes, sizes)), allow_short=False)
-    assert (found["trades"], found["earned"]) == (trades, pytest.approx(math.log(multiple)))
+def test_dust_is_never_a_position(sizes, trades):
+    assert grade(at_closes([10, 11, 12, 13, 14, 15], sizes), allow_short=False)["trades"] == trades
+
+
+def test_dust_that_has_soared_hides_no_short():
+    rows = grade_trades(at_closes([1, 2, 200, 190], [1000, -991, -15]))
+    assert rows["side"].tolist() == [1, -1]
+    assert rows["earned"].tolist() == pytest.approx(np.log([3.782, 3842 / 3782]))
+
+
+def test_only_a_fill_that_reduces_closes_a_position():
+    rows = grade_trades(at_closes([1000, 1, 2], [1, 1, -2], cash=2000))
+    assert rows[["entry", "exit"]].to_numpy().tolist() == [[0, 2]]
 
 
 @pytest.mark.parametrize("kept", [1, 0.999], ids=["rounding", "a fee in the coin"])
@@ -151,10 +160,7 @@ def test_dust_that_piles_up_over_a_hundred_round_trips(kept):
     closes = 100 * np.exp(random.normal(0, 0.01, 300).cumsum())
     halves = random.uniform(0.3, 0.6, 100)
     sizes = np.column_stack([halves, halves, -2 * kept * halves]).round(8).ravel()
-    found = grade(run_of(closes, zip(itertools.count(), closes, sizes)), allow_short=False)
-    first, second, sold = closes.reshape(100, 3).T
-    assert found["trades"] == 100
-    assert found["earned"] == pytest.approx(np.log(2 * sold / (first + second)).sum(), abs=0.01)
+    assert grade(at_closes(closes, sizes), allow_short=False)["trades"] == 100
 
 
 @pytest.mark.parametrize(
@@ -165,13 +171,14 @@ def test_dust_that_piles_up_over_a_hundred_round_trips(kept):
             [100, 100, 51, 52, 40, 30],
             [(0, 100, 10), (3, 52, -20)],
             1.04,
-            "lose money before costs.*1.04.*split, a dividend, or shares held",
+            "lose money.*1.04.*split, a dividend, or shares held",
         ),
+        ([100, 90, 45], [(0, 100, -1), (1, 90, 1)], 0.55, "make money.*0.55.*missing fee_rate"),
         (
             [25, 26, 27, 26, 27.5],
             [(0, 100, 10), (2, 108, -10)],
             1.08,
-            "2 of the 2 fills are far.*100 on bar 0.*adjusted closes.*cents.*two symbols",
+            "1 of the 2 fills are far better.*108 on bar 2.*adjusted closes.*cents.*two symbols",
         ),
     ],
 )
@@ -181,18 +188,31 @@ def test_fills_that_cannot_be_the_run_get_a_warning(closes, fills, multiple, cau
     assert [warning.filename for warning in caught] == [__file__]
 
 
+def test_a_loss_by_fees_gets_no_warning_once_they_are_given():
+    assert grade(at_closes([100, 101], [1, -1], 0.99), fee_rate=0.01)["earned"] < 0
+
+
 @pytest.mark.parametrize(
     ("closes", "fills"),
     [
-        ([100, 100, 100], [(0, 100, 2), (1, 110, -1), (2, 100, -1)]),
-        ([100, 100, 100], [(0, 96, 1), (2, 104, -1)]),
+        ([100, 101, 100], [(0, 100, 1)] * 5 + [(1, 110, -5)]),
+        ([100, 101, 100], [(0, 150, 1), (2, 60, -1)]),
         ([100, 110, 100], [(0, 80, 1), (2, 140, -1)]),
-        ([100, 100, None, None], [(3, 80, 1), (3, 140, -1)]),
+        ([100, 101, None, None], [(3, 80, 1), (3, 140, -1)]),
     ],
-    ids=["only a third", "within 5%", "within three mean moves", "no close beside them"],
+    ids=["only a sixth", "worse", "within three mean moves", "no close beside them"],
 )
-def test_fills_that_are_not_far_enough_get_none(closes, fills):
-    assert grade(run_of(closes, fills, 1.05))["earned"] > 0
+def test_fills_that_are_not_too_good_get_none(closes, fills):
+    assert grade(run_of(closes, fills))["trades"] == 1
+
+
+def test_fills_in_another_time_zone_get_a_warning():
+    closes = EURUSD["Close"].to_numpy()
+    bars = np.sort(np.random.default_rng(1).integers(24, len(closes), 400))
+    fills = {"bar": bars, "price": closes[bars], "size": np.tile([1, -1], 200)}
+    assert grade(Run(closes, fills, 1))["trades"] == 200
+    with pytest.warns(max_profit.DataWarning, match="another time zone"):
+        grade(Run(closes, fills | {"bar": bars - 24}, 1))
 
 
 def test_an_open_position_closes_at_the_last_close_that_there_is():
@@ -201,17 +221,16 @@ def test_an_open_position_closes_at_the_last_close_that_there_is():
 
 
 def test_fills_far_from_the_closes_are_graded_at_their_own_prices():
-    fills = {"bar": [1, 1], "price": [1000, 1], "size": [1, -1]}
-    with pytest.warns(max_profit.DataWarning, match="far from the closes"):
-        found = grade(Run(pd.Series([100, 101, 102]), fills, 0.001))
-    assert found["earned"] == pytest.approx(math.log(0.001))
+    fills = {"bar": [1, 1], "price": [1000, 1e-17], "size": [1, -1]}
+    found = grade(Run(pd.Series([100, 101, 102]), fills, 1e-20))
+    assert found["earned"] == pytest.approx(math.log(1e-20))
 
 
 @pytest.mark.parametrize("fills", [[], pd.DataFrame(), {"bar": [], "price": [], "size": []}])
 def test_no_fills(fills):
     found = grade(Run([1, 2, 4], fills, 1), warm_up=1)
     assert (found["trades"], found["earned"], found["run"]) == (0, 0, 0)
-    assert found["ceiling"] == pytest.approx(math.log(2))
+    assert (found["ceiling"], found["fair_ceiling"]) == (0, 0)
     assert grade(Run([1, 2, 4], fills, -1), warm_up=9)["run"] == -math.inf
 
 
@@ -245,6 +264,9 @@ def test_other_faults_are_named():
         (Run(np.ones((3, 2)), FILLS, 1), {}, "one column of closes"),
         (Run([1, 2], FILLS, np.nan), {}, "multiple must be a finite number"),
         (Run([1, 2], FILLS, "1"), {}, "multiple must be a finite number"),
+        (Run([1, 2], FILLS, 1, cash=math.inf), {}, "cash must be a finite number"),
+        (Run([1, 2], FILLS, 1, cash=0), {}, "cash must be above 0"),
+        (Run([None, None], FILLS | {"size": [3, -1]}, 1), {}, "no close to value it at"),
         (short, {"allow_short": False}, "held a short"),
         (short, {"warm_up": -1}, "warm_up must be 0 or more"),
         (short, {"fee_rate": 1}, "fee_rate must be"),

@@ -21,11 +21,14 @@ EXPECTED = {
     "exit": [4, 7],
     "side": [1, 1],
     "trades": [1, 1],
-    "earned": [math.log(103 / 101), math.log(105 / 102)],
+    "earned": [math.log(103 / 101), math.log(106 / 103)],
     "best_entry": [1, 6],
     "best_exit": [5, 7],
     "missed_at_entry": [math.log(101 / 98), 0],
     "missed_at_exit": [math.log(107 / 103), 0],
+    "stake": [1, 105 / 106],
+    "entry_price": [101, 102],
+    "exit_price": [103, 105],
 }
 
 
@@ -41,6 +44,13 @@ def test_the_worked_run_in_each_form():
         assert list(found) == list(EXPECTED)
         for name, values in EXPECTED.items():
             assert found[name].tolist() == pytest.approx(values)
+
+
+def test_a_miss_is_measured_from_the_mean_price():
+    fills = {"bar": [0, 1, 2], "price": [100, 120, 101], "size": [10, -9, -1]}
+    found = grade_trades(Run([100, 120, 101], fills, 1.181))
+    assert found["exit_price"].tolist() == pytest.approx([118.1])
+    assert found["missed_at_exit"].tolist() == pytest.approx([math.log(120 / 118.1)])
 
 
 def test_the_warm_up_hides_a_best_entry_but_no_fill():
@@ -81,22 +91,29 @@ def test_random_runs_against_a_search_of_the_deals():
             "size": random.choice([-2, -1, 1, 2], 7),
         }
         # A deal is a bar, a price, the way that it is open, and the side that is held after it.
-        deals, units = [], 0
+        deals, units, helds = [], 0, [0]
         for bar, close in enumerate(closes):
             for at in np.flatnonzero(fills["bar"] == bar):
                 units += fills["size"][at]
                 deals.append((bar, fills["price"][at], np.sign(fills["size"][at]), np.sign(units)))
+                helds.append(units)
             if not np.isnan(close):
                 deals.append((bar, close, 0, np.sign(units) if bar < 11 else 0))
+                helds.append(units if bar < 11 else 0)
         sides = [0] + [deal[3] for deal in deals]
         turns = [at for at in range(len(deals)) if sides[at] != sides[at + 1]]
         entries = [at for at in turns if sides[at + 1]]
         exits = [at for at in turns if sides[at]]
 
-        def best(first, last, own, way, deals=deals):
+        def mean(first, last, side, way, deals=deals, helds=helds):
+            changes = way * side * np.diff(np.maximum(side * np.array(helds), 0))
+            prices = [deal[1] for deal in deals[first : last + 1]]
+            return np.average(prices, weights=np.maximum(changes[first : last + 1], 0))
+
+        def best(first, last, own, own_price, way, deals=deals):
             choices = [deal for deal in deals[first : last + 1] if deal[2] != -way]
             bar, price, *_ = min(choices, key=lambda d: (way * d[1], abs(d[0] - deals[own][0])))
-            return bar, pytest.approx(way * math.log(deals[own][1] / price))
+            return bar, pytest.approx(way * math.log(own_price / price))
 
         found = grade_trades(Run(closes, fills, 1))
         assert len(found["entry"]) == len(entries)
@@ -109,8 +126,12 @@ def test_random_runs_against_a_search_of_the_deals():
                 side,
             )
             before, after = [0, *exits][row], [*entries, len(deals)][row + 1]
-            assert (own["best_entry"], own["missed_at_entry"]) == best(before, end, entry, side)
-            assert (own["best_exit"], own["missed_at_exit"]) == best(entry, after, end, -side)
+            prices = [mean(entry, end, side, side), mean(entry, end, side, -side)]
+            assert [own["entry_price"], own["exit_price"]] == pytest.approx(prices)
+            best_entry = best(before, end, entry, prices[0], side)
+            best_exit = best(entry, after, end, prices[1], -side)
+            assert (own["best_entry"], own["missed_at_entry"]) == best_entry
+            assert (own["best_exit"], own["missed_at_exit"]) == best_exit
 
 
 @pytest.mark.parametrize("side", [1, -1])
@@ -149,7 +170,9 @@ def test_the_rows_of_a_backtest_are_its_trades_and_add_up_to_its_grade():
     assert closed.index.tolist() == trades["EntryTime"].tolist()
     assert closed["exit"].tolist() == trades["ExitBar"].tolist()
     assert closed["side"].tolist() == np.sign(trades["Size"]).tolist()
-    for fee_rate in (None, 0):
+    assert closed["entry_price"].tolist() == trades["EntryPrice"].tolist()
+    assert closed["exit_price"].tolist() == trades["ExitPrice"].tolist()
+    for fee_rate in (None, 0, 0.01):
         sums = grade_trades(stats, fee_rate=fee_rate)[["trades", "earned"]].sum()
         assert sums.tolist() == pytest.approx(grade(stats, fee_rate=fee_rate).tolist()[:2])
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from backtesting.test import GOOG
+from backtesting.test import BTCUSD, GOOG
 from strategies import CUTS, SIDES
 from vectorbt import Portfolio
 
@@ -62,11 +62,20 @@ def test_other_fills_and_costs_earn_what_they_ran(terms, direction):
 
 def test_rebalancing_counts_for_what_it_adds():
     # Half of 100 buys 0.5 at 100. At 200 it sells 0.125 for 25, and at 100 buys 0.1875 for 18.75.
-    # So it never needs more than its first 50, and ends with 62.5, of which 56.25 is at stake.
     close = pd.Series([100.0, 200, 100, 100])
     found = max_profit.grade(Portfolio.from_orders(close, 0.5, size_type="targetpercent"))
-    assert found["earned"] == pytest.approx(math.log(62.5 / 50))
-    assert found["trades"] == pytest.approx(1 + 56.25 / 62.5 - 0.75)
+    assert found["earned"] == pytest.approx(math.log(1.125))
+    assert found["trades"] == pytest.approx((0.5 + 0.1875) / 0.5625)
+
+
+def test_a_tenth_in_a_coin_that_soars_is_one_position():
+    portfolio = Portfolio.from_orders(BTCUSD["Close"], 0.1, size_type="targetpercent")
+    found = max_profit.grade(portfolio)
+    assert found["earned"] == pytest.approx(found["run"])
+    assert found[["earned", "capture"]].tolist() == pytest.approx([1.57, 0.34], abs=0.005)
+    rows = max_profit.grade_trades(portfolio)
+    assert rows["exit"].tolist() == [len(BTCUSD) - 1]
+    assert rows.notna().all(axis=None)
 
 
 def crossing(up, down, rebalances=False):
@@ -78,20 +87,11 @@ def crossing(up, down, rebalances=False):
     return Portfolio.from_orders(CLOSE, target, size_type="targetpercent", fees=0.001)
 
 
-@pytest.mark.parametrize(
-    ("up", "down", "trades", "earned", "capture"),
-    [
-        (1, 0, 48, 2.30, 0.24),
-        (1, 0.2, 38.6, 2.30, 0.26),
-        (0.2, 1, 38.6, 0.16, 0.02),
-        (1, 0.001, 48, 2.30, 0.24),
-    ],
-)
-def test_a_run_that_resizes_earns_what_it_ran(up, down, trades, earned, capture):
-    found = max_profit.grade(crossing(up, down))
-    assert found["trades"] == pytest.approx(trades, abs=0.05)
-    assert found["earned"] == pytest.approx(found["run"], abs=0.003)
-    assert found[["earned", "capture"]].tolist() == pytest.approx([earned, capture], abs=0.006)
+@pytest.mark.parametrize("down", [0, 0.001])
+def test_dust_between_positions_is_none(down):
+    found = max_profit.grade(crossing(1, down))
+    assert found["trades"] == 48
+    assert found[["earned", "capture"]].tolist() == pytest.approx([2.30, 0.24], abs=0.006)
 
 
 def test_dust_that_is_rebalanced_on_every_bar_is_no_position():
@@ -100,16 +100,59 @@ def test_dust_that_is_rebalanced_on_every_bar_is_no_position():
     assert max_profit.grade(portfolio).tolist() == pytest.approx(without.tolist(), abs=0.03)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_random_resizing_that_is_all_in_at_its_peak_earns_what_it_ran(seed):
+@pytest.mark.parametrize("seed", range(12))
+def test_any_sizes_and_fees_earn_what_they_ran(seed):
     random = np.random.default_rng(seed)
-    targets = random.uniform(0.05, 0.9, (30, 8))
-    targets[np.arange(30), random.integers(0, 7, 30)] = 1
-    targets[:, -1] = 0
-    close = CLOSE.iloc[100 * seed :][: targets.size]
-    portfolio = Portfolio.from_orders(close, targets.ravel(), size_type="targetpercent", fees=0.001)
+    is_long_only = seed % 2 == 0
+    targets = random.uniform(0 if is_long_only else -3, 1.5, 200)
+    targets[random.random(200) < 0.5] = np.nan
+    targets[-1] = 0
+    terms = {"fees": 0.001, "fixed_fees": 0.01 * (seed % 3), "slippage": 0.0005}
+    close = CLOSE.iloc[100 * seed :][:200]
+    portfolio = Portfolio.from_orders(close, targets, size_type="targetpercent", **terms)
     found = max_profit.grade(portfolio)
-    assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
+    assert found["earned"] == pytest.approx(math.log1p(portfolio.total_return()), abs=1e-9)
+    assert (max_profit.grade_trades(portfolio)["stake"].max() < 1 + 1e-9) == is_long_only
+
+
+def test_a_fee_rate_replaces_the_fees_but_not_the_stakes():
+    close = pd.Series([100.0, 110, 99])
+    portfolio = Portfolio.from_orders(close, [5, -10, 5], fixed_fees=20, init_cash=1000.0)
+    # The wealth before each fill is 1000, 1030 and 1065. The reversal pays half of its fee to exit.
+    moves = np.log([1030 / 980, 1065 / 1010])
+    assert max_profit.grade_trades(portfolio, fee_rate=0)["earned"].tolist() == pytest.approx(moves)
+    fees = np.log([1 - 5 / 1000, 1 - 11 / 1030, 1 - 4.95 / 1065])
+    found = max_profit.grade(portfolio, fee_rate=0.01)
+    assert found["earned"] == pytest.approx(moves.sum() + fees.sum())
+    stakes = max_profit.grade_trades(portfolio, fee_rate=0.01)["stake"]
+    assert stakes.tolist() == pytest.approx([550 / 1030, 550 / 1010])
+
+
+@pytest.mark.parametrize(
+    ("cash", "multiples"), [("auto", [1.1, 0.9]), (np.inf, [1.1, 0.9]), ("autoalign", [1.05, 0.9])]
+)
+def test_cash_that_was_not_given_is_the_least_that_pays(cash, multiples):
+    close = pd.DataFrame({"short": [100.0, 90], "long": [100.0, 90]})
+    found = max_profit.grade(Portfolio.from_orders(close, [[-1, 2], [1, -2]], init_cash=cash))
+    assert found["run"].tolist() == pytest.approx(np.log(multiples))
+    assert found["earned"].tolist() == pytest.approx(np.log(multiples))
+
+
+def test_cash_that_was_not_given_pays_for_all_that_a_group_holds():
+    close = pd.DataFrame({"short": [100.0, 120, 90], "long": [50.0, 50, 60]})
+    sizes = [[-1, 0], [0, 2], [0, 0]]
+    terms = {"init_cash": "auto", "group_by": True, "cash_sharing": True}
+    found = max_profit.grade(Portfolio.from_orders(close, sizes, **terms))
+    # On bar 1 it holds 120 and 100, after a loss of 20.
+    assert found.loc["group", ["earned", "run"]].tolist() == pytest.approx(
+        [math.log(270 / 240)] * 2
+    )
+
+
+def test_cash_that_was_not_given_is_asked_for_if_it_is_ruined_on_the_way():
+    portfolio = Portfolio.from_orders(pd.Series([100.0, 250, 10]), [-2, 1, 1], init_cash=np.inf)
+    with pytest.raises(ValueError, match="not ruined.*finite init_cash"):
+        max_profit.grade(portfolio)
 
 
 def test_ruin():
@@ -129,10 +172,40 @@ def test_a_frame_gives_a_row_for_each_column_as_it_is_alone(columns):
         assert found.loc[bars].equals(max_profit.grade(alone, warm_up=19))
 
 
-@pytest.mark.parametrize("cash_sharing", [False, True])
-def test_only_columns_that_share_their_cash_have_no_run(cash_sharing):
+def test_groups_that_do_not_share_their_cash_stay_apart():
     apart = max_profit.grade(following(TRENDS, size=0.01))
-    grouped = following(TRENDS, size=0.01, group_by=["a", "a", "b"], cash_sharing=cash_sharing)
-    if cash_sharing:
-        apart.loc[[20, 50], "run"] = np.nan
+    grouped = following(TRENDS, size=0.01, group_by=["a", "a", "b"])
     pd.testing.assert_frame_equal(max_profit.grade(grouped), apart)
+
+
+def test_groups_that_share_their_cash_get_a_row_each():
+    terms = {"size": 0.1, "fees": 0.001, "direction": "both"}
+    groups = pd.Index(["pair", "pair", "alone"], name="book")
+    portfolio = following(TRENDS, group_by=groups, cash_sharing=True, **terms)
+    found = max_profit.grade(portfolio)
+    pd.testing.assert_series_equal(found["run"], np.log1p(portfolio.total_return()).rename("run"))
+    assert found["earned"].tolist() == pytest.approx(found["run"].tolist(), abs=0.002)
+    alone = max_profit.grade(following(TRENDS[200], **terms))
+    assert found.loc["alone"].tolist() == pytest.approx(alone.tolist())
+    rows = max_profit.grade_trades(portfolio)
+    assert found.loc["pair", "trades"] == rows.loc[[20, 50], "trades"].sum()
+
+
+def test_a_row_under_shared_cash_earns_its_own_profit_on_the_wealth_of_all():
+    close = pd.DataFrame({"a": [100, 120, np.nan, 150], "b": [np.nan, np.nan, 50, 40], "c": np.nan})
+    sizes = [[5, 0, 0], [0, 0, 0], [0, 4, 0], [0, 0, 0]]
+    terms = {"init_cash": 1000.0, "group_by": True, "cash_sharing": True}
+    portfolio = Portfolio.from_orders(close, sizes, **terms)
+    rows = max_profit.grade_trades(portfolio)
+    assert rows["earned"].tolist() == pytest.approx(np.log([1.25, 1060 / 1100]))
+    assert rows["stake"].tolist() == pytest.approx([750 / 1210, 200 / 1100])
+    assert max_profit.grade(portfolio).loc["group", "earned"] == pytest.approx(math.log(1.21))
+
+
+def test_a_close_that_a_short_was_not_held_to_is_no_ruin():
+    close = pd.DataFrame({"a": [10.0, 10], "b": [100.0, 300]})
+    terms = {"init_cash": 1000.0, "group_by": True, "cash_sharing": True}
+    portfolio = Portfolio.from_orders(
+        close, [[1, -9], [-1, 9]], price=[[10, 100], [10, 110]], **terms
+    )
+    assert max_profit.grade(portfolio).loc["group", "earned"] == pytest.approx(math.log(0.91))

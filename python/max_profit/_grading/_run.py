@@ -1,11 +1,11 @@
-"""A finished run, as a user describes it and as `grade` needs it."""
+"""A finished run, as a user describes it."""
 
 import math
 from collections.abc import Sized
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from .._data import _index_checks
 from .._data._arrays import Array
 from .._data._layout import Layout
 from .._data._table import Table
+from . import _wealth
+from ._account import Account, Asset, Fills
 
 _COLUMNS = ("bar", "price", "size")
 
@@ -31,6 +33,9 @@ class Run:
         the number of units, which is negative for a sale.
     multiple : float
         The final wealth divided by the first. 0 or less is ruin.
+    cash : float, optional
+        The wealth at the start, in the money of the prices. The default is the least cash that pays
+        for all the fills without borrowing. Give it if the run left cash idle, or borrowed.
 
     Examples
     --------
@@ -45,42 +50,11 @@ class Run:
     prices: object
     fills: object
     multiple: float
+    cash: float | None = None
 
 
-class Fills(NamedTuple):
-    """Each array has an item for each fill, in the order in which they happened."""
-
-    bars: Array
-    prices: Array
-    sizes: Array  # negative for a sale
-    fees: Array  # in money
-
-
-class Record(NamedTuple):
-    """One asset's run, from whichever backtester."""
-
-    closes: Array  # positive, or NaN
-    index: Any  # of the closes, if they came from pandas
-    fills: Fills
-    first_wealth: float
-    multiple: float  # NaN where the run has no wealth of its own
-
-
-class Close(NamedTuple):
-    bar: int
-    price: float
-
-
-def last_close(closes: Array) -> Close | None:
-    """The last that is not missing."""
-    for bar in reversed(range(len(closes))):
-        if not math.isnan(closes[bar]):
-            return Close(bar, float(closes[bar]))
-    return None
-
-
-def read(run: Run) -> Record:
-    """Refuses what no run could have done. A `Run` states no costs, so its fills are free."""
+def read(run: Run, fee_rate: float) -> Account:
+    """Refuses what no run could have done. A `Run` states no costs, so it pays the `fee_rate`."""
     closes = Table(run.prices, "prices")
     if len(closes.columns) != 1:
         raise ValueError(f"a Run takes one column of closes, not {len(closes.columns)}")
@@ -100,10 +74,16 @@ def read(run: Run) -> Record:
     bars = bars[has_dealt].astype(np.intp)
     prices = prices[has_dealt]
     sizes = sizes[has_dealt]
-    fills = Fills(bars, prices, sizes, fees=np.zeros(len(sizes)))
-    multiple = _multiple(run.multiple)
-    line = closes.doubles(positive=True)[0]
-    return Record(line, closes.index, fills, first_wealth=1.0, multiple=multiple)
+    fills = Fills(bars, prices, sizes, fees=fee_rate * np.abs(sizes) * prices)
+    multiple = _number("multiple", run.multiple, "the final wealth over the first")
+    assets = [Asset(closes.doubles(positive=True)[0], fills)]
+    if run.cash is None:
+        advice = "pass the starting cash, as in Run(prices, fills, multiple, cash=10_000)"
+        return Account(assets, closes.index, _wealth.least_cash(assets), multiple, advice)
+    cash = _number("cash", run.cash, "the wealth at the start")
+    if cash <= 0:
+        raise ValueError(f"cash must be above 0, not {run.cash!r}")
+    return Account(assets, closes.index, cash, multiple)
 
 
 def _column(fills: Any, name: str) -> Array:
@@ -130,10 +110,10 @@ def _refuse(faults: Array, values: Array, cause: str) -> None:
         raise ValueError(f"row {row} of the fills has {values[row]:.15g}: {cause}")
 
 
-def _multiple(multiple: object) -> float:
-    cause = f"multiple must be a finite number, the final wealth over the first, not {multiple!r}"
-    if isinstance(multiple, bool) or not isinstance(multiple, Real | Decimal):
+def _number(name: str, value: object, meaning: str) -> float:
+    cause = f"{name} must be a finite number, {meaning}, not {value!r}"
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise TypeError(cause)
-    if not math.isfinite(multiple):
+    if not math.isfinite(value):
         raise ValueError(cause)
-    return float(multiple)
+    return float(value)

@@ -1,62 +1,56 @@
 """Warns where the fills of a `Run` cannot be those of the run that it describes."""
 
-import math
-
 import numpy as np
 
 from .._data._arrays import Array
 from .._warnings import warn
-from ._run import Fills, Record, last_close
+from ._account import Account, Fills
 
-# A fill is far from the closes if it is more than both of these outside them.
-_FAR_LOG = math.log(1.05)
-_FAR_MEAN_MOVES = 3
-# A loss under this share of the value that was dealt may be rounding.
+# Slippage makes a fill worse than the closes, and even a limit order deep in a wick seldom beats
+# them by this much. Prices from another time or of another scale often do.
+_MEAN_MOVES = 3
+_USUAL_SHARE = 1 / 6
+# A result this close to 0 may be rounding, and has no sign.
 _ROUNDING = 1e-9
 
 
-def check(record: Record) -> None:
-    fills = record.fills
+def check(account: Account, earned: float) -> None:
+    (asset,) = account.assets
+    fills = asset.fills
     count = len(fills.bars)
     if count >= 2 and np.all(fills.sizes > 0):
         warn(
             f"none of the {count} fills is a sale. If the run sold, give each sale a negative "
             "size: a column for the side is not read"
         )
-    if record.multiple > 1 and _lose_money(fills, record.closes):
+    gain = account.multiple - 1
+    if min(earned, gain) < -_ROUNDING and max(earned, gain) > _ROUNDING:
         warn(
-            f"the fills lose money before costs, yet multiple is {record.multiple:.6g}. The likely "
-            "causes are a split, a dividend, or shares held from before the first fill. Adjust "
-            "the closes and the fills alike, and pass an opening position as a fill on bar 0"
+            f"the fills {'make' if earned > 0 else 'lose'} money, yet multiple is "
+            f"{account.multiple:.6g}. The likely causes are a missing fee_rate, a split, a "
+            "dividend, or shares held from before the first fill. Adjust the closes and the fills "
+            "alike, and pass an opening position as a fill on bar 0"
         )
-    is_far = _are_far(fills, record.closes)
-    if 3 * is_far.sum() > count:
-        first = int(is_far.argmax())
+    is_too_good = _are_too_good(fills, asset.closes)
+    if is_too_good.sum() > _USUAL_SHARE * count:
+        first = int(is_too_good.argmax())
         warn(
-            f"{is_far.sum()} of the {count} fills are far from the closes of their own bar and "
-            f"the one before, such as {fills.prices[first]:.6g} on bar {fills.bars[first]}. The "
-            "likely causes are adjusted closes with raw fills, cents with dollars, or two symbols"
+            f"{is_too_good.sum()} of the {count} fills are far better than the closes of their own "
+            f"bar and the one before, such as {fills.prices[first]:.6g} on bar {fills.bars[first]}. "
+            "The likely causes are fills in another time zone than the closes, adjusted closes "
+            "with raw fills, cents with dollars, or two symbols"
         )
 
 
-def _lose_money(fills: Fills, closes: Array) -> bool:
-    close = last_close(closes)
-    if close is None:
-        return False
-    payments = fills.sizes * fills.prices
-    profit = fills.sizes.sum() * close.price - payments.sum()
-    return bool(profit < -_ROUNDING * np.abs(payments).sum())
-
-
-def _are_far(fills: Fills, closes: Array) -> Array:
-    """A fill with no close beside it is not far."""
+def _are_too_good(fills: Fills, closes: Array) -> Array:
+    """A fill with no close beside it is not."""
     logs = np.log(closes)
     moves = np.abs(np.diff(logs[~np.isnan(logs)]))
-    mean_move = moves.mean() if len(moves) else 0.0
-    far = max(_FAR_LOG, _FAR_MEAN_MOVES * mean_move)
+    far = _MEAN_MOVES * moves.mean() if len(moves) else np.inf
 
     own = logs[fills.bars]
     before = logs[np.maximum(fills.bars - 1, 0)]
     dealt = np.log(fills.prices)
-    is_far: Array = (dealt > np.fmax(own, before) + far) | (dealt < np.fmin(own, before) - far)
-    return is_far
+    gains = np.where(fills.sizes > 0, np.fmin(own, before) - dealt, dealt - np.fmax(own, before))
+    is_too_good: Array = gains > far
+    return is_too_good

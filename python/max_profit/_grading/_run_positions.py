@@ -1,141 +1,90 @@
-"""Splits a run's fills into positions, and finds what each one earned.
+"""Cuts an asset's deals into positions.
 
-A *position* runs from flat to flat, and a reversal ends one and starts the next. It earns on its
-*capital*, which is the least cash that pays for it without borrowing. With no fee:
-
-    fill          held   profit so far   capital needed
-    buy 1 at 100   100               0              100
-    buy 1 at 80    160             -20              180
-    sell 2 at 95     0              10                    so it earns log(190 / 180)
+A *position* runs from flat to flat, and a reversal ends one and starts the next. What rounding or a
+fee in the asset leaves behind is *dust*, and counts as flat. The positions give the rows of
+`grade_trades`, the count of trades and the default of `allow_short`, and nothing else.
 """
 
-import math
-from typing import NamedTuple
+import numpy as np
 
-from ._run import Record, last_close
+from .._data._arrays import Array
+from ._account import Asset
+from ._stakes import Stakes
 
-# What is left of a position is dust if it is under this share of the position's largest size.
+# What is left of a position is dust if its stake is under this share of the position's largest.
 _DUST = 0.01
 
-
-class Position(NamedTuple):
-    """`first` and `last` are numbers of fills. One more than the run made is at its last close."""
-
-    first: int
-    last: int
-    side: int
-    trades: float
-    earned: float
-
-
-class _Step(NamedTuple):
-    """One fill of a position."""
-
-    price: float
-    units: float  # that are held after it, on whichever side
+# `first` and `last` are numbers of deals, and `stake` is the position's largest.
+POSITION = np.dtype(
+    [
+        ("first", np.intp),
+        ("last", np.intp),
+        ("side", np.intp),
+        ("trades", np.float64),
+        ("stake", np.float64),
+    ]
+)
 
 
 class _Holding:
     """A position that is still open."""
 
-    def __init__(self, fill: int, price: float, units: float, dust_before: float) -> None:
-        self.first = fill
+    def __init__(
+        self, deal: int, units: float, stake: float, dust_units: float, dust_stake: float
+    ) -> None:
+        """The dust is what was held just before it."""
+        self.first = deal
         self.side = 1 if units > 0 else -1
-        self.steps = [_Step(price, abs(units))]
-        self.largest = abs(units)
-        self._dust_before = dust_before
+        self.largest_stake = stake
+        self._most_units = abs(units)
+        self._units_added_again = 0.0
+        self._dust_units = dust_units
+        self._dust_stake = dust_stake
 
-    def is_dust(self, units: float) -> bool:
+    def is_dust(self, units: float, stake: float) -> bool:
         """Fees that are paid in the asset leave more dust with each position, and it piles up.
         So units also count as dust if they are next to what was there before this position."""
-        added = self.largest - abs(self._dust_before)
-        return abs(units) < _DUST * self.largest or abs(units - self._dust_before) < _DUST * added
+        if units == 0 or stake < _DUST * self.largest_stake:
+            return True
+        stake_of_new_units = stake * abs(1 - self._dust_units / units)
+        return stake_of_new_units < _DUST * (self.largest_stake - self._dust_stake)
 
-    def resize(self, price: float, units: float) -> None:
-        self.steps.append(_Step(price, abs(units)))
-        self.largest = max(self.largest, abs(units))
+    def add(self, units_before: float, units: float, stake: float) -> None:
+        self._units_added_again += min(abs(units), self._most_units) - abs(units_before)
+        self._most_units = max(self._most_units, abs(units))
+        self.largest_stake = max(self.largest_stake, stake)
 
-    def closed(self, fill: int, price: float, fee_rate: float) -> Position:
-        steps = [*self.steps, _Step(price, 0.0)]
-        needs, earned = _needs_and_earnings(steps, self.side, fee_rate)
-        return Position(self.first, fill, self.side, _trades(steps, needs), earned)
+    def closed(self, deal: int) -> tuple[int, int, int, float, float]:
+        """Its trades are all the units that it added, over the most that it held."""
+        trades = 1 + self._units_added_again / self._most_units
+        return self.first, deal, self.side, trades, self.largest_stake
 
 
-def find(record: Record, fee_rate: float) -> list[Position]:
-    """The positions in time order. One that is open at the end closes at the last close."""
+def find(asset: Asset, stakes: Stakes) -> Array:
+    """An array of `POSITION`, in time order. The last deal closes any that is still open."""
     positions = []
     holding = None
-    units = 0.0
     # Dust that is only rebalanced is still dust. It has to double, or to outgrow its bound.
     least_to_open = 0.0
-    fills = zip(record.fills.prices.tolist(), record.fills.sizes.tolist(), strict=True)
-    for fill, (price, size) in enumerate(fills):
-        before, units = units, units + size
-        if holding is None:
-            if abs(units) > abs(before) and abs(units) >= least_to_open:
-                holding = _Holding(fill, price, units, dust_before=before)
-        elif holding.is_dust(units):
-            positions.append(holding.closed(fill, price, fee_rate))
-            least_to_open = min(2 * abs(units), _DUST * holding.largest)
-            holding = None
-        elif units * holding.side < 0:
-            positions.append(holding.closed(fill, price, fee_rate))
-            holding = _Holding(fill, price, units, dust_before=0.0)
-        else:
-            holding.resize(price, units)
-
-    if holding is not None:
-        close = last_close(record.closes)
-        if close is None:
-            raise ValueError("the run ends with an open position, but has no close to value it at")
-        positions.append(holding.closed(len(record.fills.bars), close.price, fee_rate))
-    return positions
-
-
-def _needs_and_earnings(
-    steps: list[_Step], side: int, fee_rate: float
-) -> tuple[list[float], float]:
-    """The capital that each step needs, which is 0 unless it adds, and what the position earned."""
-    needs = []
-    payments = []
-    paid = 0.0
     units_before = 0.0
-    for price, units in steps:
-        added = units - units_before
-        payments.append((side * added + fee_rate * abs(added)) * price)
-        paid += payments[-1]
-        # This is the value held less the profit so far, which is `side * value - paid`.
-        needed = (1 - side) * units * price + paid
-        needs.append(needed if added > 0 else 0.0)
-        units_before = units
-
-    capital = max(needs)
-    # `capital - paid` would round away a last sale that brings next to nothing.
-    final_cash = capital
-    for payment in payments:
-        final_cash -= payment
-    earned = math.log(final_cash) - math.log(capital) if final_cash > 0 else -math.inf
-    return needs, earned
-
-
-def _trades(steps: list[_Step], needs: list[float]) -> float:
-    """How often the position staked all that it had.
-
-    Its *level* is the share that has been counted as staked. A step that adds lifts the level to
-    the share that is now held, and one that reduces cuts it in proportion. All the lifts so far are
-    the level and the cuts together.
-    """
-    capital = max(needs)
-    trades = level = cuts = units_before = 0.0
-    for (price, units), needed in zip(steps, needs, strict=True):
-        if units > units_before:
-            value = units * price
-            spare_cash = capital - needed
-            level = max(level, value / (value + spare_cash))
-            trades = level + cuts
+    deals = zip(
+        asset.units_after.tolist(), stakes.before.tolist(), stakes.after.tolist(), strict=True
+    )
+    for deal, (units, stake_before, stake) in enumerate(deals):
+        if holding is None:
+            adds = abs(units) > abs(units_before) or units * units_before < 0
+            if adds and stake >= least_to_open:
+                holding = _Holding(deal, units, stake, units_before, stake_before)
         else:
-            cut = level * (1 - units / units_before)
-            cuts += cut
-            level -= cut
+            holding.largest_stake = max(holding.largest_stake, stake_before)
+            if units * holding.side >= units_before * holding.side:
+                holding.add(units_before, units, stake)
+            elif holding.is_dust(units, stake):
+                positions.append(holding.closed(deal))
+                least_to_open = min(2 * stake, _DUST * holding.largest_stake)
+                holding = None
+            elif units * holding.side < 0:
+                positions.append(holding.closed(deal))
+                holding = _Holding(deal, units, stake, dust_units=0.0, dust_stake=0.0)
         units_before = units
-    return trades
+    return np.array(positions, POSITION)

@@ -57,9 +57,10 @@ def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
 
 
 def row(trades: float, earned: float, found: Ceilings) -> list[float]:
-    """The five numbers."""
-    capture = earned / found.fair_ceiling if found.fair_ceiling else math.nan
-    return [trades, earned, found.ceiling, found.fair_ceiling, capture]
+    """The five numbers. Rounding, or a short that is resized, can pass a ceiling, and raises it."""
+    fair_ceiling = max(found.fair_ceiling, earned)
+    capture = earned / fair_ceiling if fair_ceiling else math.nan
+    return [trades, earned, max(found.ceiling, earned), fair_ceiling, capture]
 
 
 def ceilings(cases: list[Case]) -> list[Ceilings]:

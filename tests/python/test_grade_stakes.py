@@ -1,0 +1,150 @@
+"""`grade` on random runs, against plain loops over their fills, their levels and their plans."""
+
+import functools
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from vectorbt import Portfolio
+
+from max_profit import Run, grade, grade_trades
+
+pytestmark = pytest.mark.filterwarnings("ignore::max_profit.DataWarning")  # Fills may be anything.
+
+
+def frontier_of(closes, fills, rate, allow_short):
+    """The best log for each number of trades. Every trade on the closes and the fills is tried."""
+    deals = []  # a price, and the way that it is open
+    for bar, close in enumerate(closes):
+        deals += [(price, np.sign(size)) for at, price, size in fills if at == bar]
+        deals.append((close, 0))
+
+    @functools.cache
+    def best(entry, left, barred_side=0):
+        if entry == len(deals) or left == 0:
+            return 0
+        most = best(entry + 1, left)
+        for end, side in itertools.product(
+            range(entry + 1, len(deals)), (1, -1)[: 1 + allow_short]
+        ):
+            (first, way_in), (last, way_out) = deals[entry], deals[end]
+            long = last * (1 - rate) / (first * (1 + rate))
+            multiple = long if side > 0 else 2 / (1 + rate) - last / first
+            if side not in (barred_side, -way_in, way_out) and multiple > 0:
+                most = max(most, math.log(multiple) + best(end, left - 1, side))
+        return most
+
+    return [best(0, limit) for limit in range(2 * len(deals))]
+
+
+def stakes_of(moments):
+    """A moment is the signed value that is held, the wealth, and whether a fill has just added."""
+    stakes, cap = [0], 1
+    for value, wealth, added in moments:
+        if added:
+            cap = max(1, abs(value) / wealth)
+        stakes.append(math.copysign(min(abs(value) / wealth, cap), value))
+    return stakes
+
+
+def ceilings_of(stakes, frontier):
+    fair_ceiling = 0
+    for low, high in itertools.pairwise(sorted({abs(stake) for stake in stakes})):
+        steps = itertools.product(itertools.pairwise(stakes), (1, -1))
+        rises = sum(side * then <= low < side * now for (then, now), side in steps)
+        fair_ceiling += (high - low) * frontier[rises]
+    return np.array([max(map(abs, stakes)) * frontier[-1], fair_ceiling])
+
+
+def expected_of(closes, fills, cash, rate):
+    """`earned` and both ceilings. `closes` has a column for each asset, and a fill starts with one."""
+    units = np.zeros(closes.shape[1])
+    moments = [[] for _ in units]
+    balance = cash
+    for asset, bar, price, size in fills:
+        prices = closes[bar].astype(float)
+        prices[asset] = price
+        before = units[asset]
+        moments[asset].append((before * price, balance + units @ prices, False))
+        units[asset] += size
+        balance -= size * price + rate * abs(size) * price
+        added = units[asset] * size > 0
+        moments[asset].append((units[asset] * price, balance + units @ prices, added))
+
+    wealth = balance + units @ closes[-1]
+    earned = math.log((wealth - rate * np.abs(units) @ closes[-1]) / cash)
+    ceilings = np.zeros(2)
+    for asset, own in enumerate(moments):
+        stakes = stakes_of([*own, (units[asset] * closes[-1, asset], wealth, False)])
+        own_fills = [fill[1:] for fill in fills if fill[0] == asset]
+        frontier = frontier_of(closes[:, asset], own_fills, rate, allow_short=True)
+        ceilings += ceilings_of(stakes, frontier)
+    return [earned, *np.maximum(ceilings, earned)]
+
+
+def any_run(random):
+    closes = random.integers(90, 110, 5)
+    bars = np.sort(random.integers(0, 5, 6))
+    sizes = random.choice([-3, -2, -1, 1, 2, 3], 6)
+    fills = pd.DataFrame({"bar": bars, "price": random.integers(90, 110, 6), "size": sizes})
+    return closes, fills, random.choice([500, 1000, 20_000]), random.choice([0, 0.01])
+
+
+def test_a_run_is_a_plain_sum_over_its_levels():
+    random = np.random.default_rng(1)
+    leveraged = 0
+    for _ in range(150):
+        closes, fills, cash, rate = any_run(random)
+        run = Run(closes, fills, 1, cash)
+        found = grade(run, fee_rate=rate, allow_short=True)
+        listed = [(0, *fill) for fill in fills.to_numpy()]
+        expected = expected_of(closes[:, np.newaxis], listed, cash, rate)
+        assert found[["earned", "ceiling", "fair_ceiling"]].tolist() == pytest.approx(expected)
+        rows = grade_trades(run, fee_rate=rate)
+        assert rows[["trades", "earned"]].sum().tolist() == pytest.approx(found.tolist()[:2])
+        leveraged += rows["stake"].max() > 1
+    assert 20 < leveraged < 130
+
+
+@pytest.mark.parametrize("gives_cash", [True, False])
+def test_splitting_a_fill_or_scaling_the_account_changes_nothing(gives_cash):
+    random = np.random.default_rng(2)
+    for _ in range(150):
+        closes, fills, cash, rate = any_run(random)
+        closes = np.where(np.arange(5) > random.integers(2, 9), np.nan, closes)
+        at, share, scale = random.integers(6), random.uniform(0.1, 0.9), random.uniform(1e-3, 1e3)
+        split = fills.iloc[sorted([*range(6), at])].reset_index(drop=True)
+        split["size"] = split["size"] * np.insert(np.ones(5), at, [share, 1 - share])
+        scaled = fills.assign(size=fills["size"] * scale)
+        plain, *others = (
+            grade(Run(closes, own, 1, own_cash if gives_cash else None), fee_rate=rate).tolist()
+            for own, own_cash in [(fills, cash), (split, cash), (scaled, cash * scale)]
+        )
+        assert others == [pytest.approx(plain, nan_ok=True)] * 2
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_shared_cash_is_a_plain_sum_over_its_columns(seed):
+    random = np.random.default_rng(seed)
+    closes = random.uniform(95, 105, (5, 3))
+    rate = random.choice([0, 0.002])
+    portfolio = Portfolio.from_orders(
+        pd.DataFrame(closes),
+        random.choice([np.nan, -2, -1, 1, 2, 3], closes.shape),
+        price=random.uniform(95, 105, closes.shape),
+        fees=rate,
+        init_cash=random.choice([500.0, 5000.0]),
+        group_by=True,
+        cash_sharing=True,
+        call_seq="random",
+        seed=seed,
+    )
+    orders = np.sort(portfolio.order_records, order="id")
+    sizes = np.where(orders["side"] == 0, orders["size"], -orders["size"])
+    fills = list(zip(orders["col"], orders["idx"], orders["price"], sizes, strict=True))
+    found = grade(portfolio, allow_short=True).loc["group"]
+    expected = expected_of(closes, fills, portfolio.init_cash, rate)
+    assert found[["earned", "ceiling", "fair_ceiling"]].tolist() == pytest.approx(expected)
+    assert found["run"] == pytest.approx(math.log1p(portfolio.total_return()))
