@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tests the AVX-512 back end on any host, in a Linux that Bochs boots. qemu and valgrind lack
-# those instructions. Bochs is slow, so this runs the plain sums, and the engine on a few series.
+# those instructions. Bochs is slow, so this runs the plain sums, and each kind of call on a few series.
 set -euo pipefail
 tests=$(cargo test --release --lib --no-run --message-format=json | grep -oP '"executable":"\K[^"]+')
 make
@@ -17,7 +17,7 @@ cp /bin/busybox root/bin
 cat >root/init <<'END'
 #!/bin/busybox sh
 export EXPECTED_BACKENDS="avx512 avx2 sse2 portable"
-/tests --test-threads 1 --color never plain:: the_back_ends_are a_position_is_held &&
+/tests --test-threads 1 --color never plain:: back_ends:: the_back_ends_are a_position_is_held &&
     /statuses && /profit 7 1 5 3 6 4 && echo "ALL PASSED"
 /bin/busybox sleep 1
 /bin/busybox poweroff -f
@@ -32,7 +32,7 @@ echo "default /kernel initrd=/initrd console=ttyS0 quiet noxsaves clearcpuid=xsa
 xorriso -as mkisofs -quiet -o boot.iso -b isolinux/isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table iso
 
 cat >bochsrc <<'END'
-cpu: model=corei7_skylake_x, ips=200000000
+cpu: model=corei7_icelake_u, ips=200000000
 megs: 512
 display_library: term
 ata0-master: type=cdrom, path=boot.iso, status=inserted
@@ -48,6 +48,6 @@ echo continue >commands
 TERM=xterm timeout 1200 script -qc "bochs -q -f bochsrc -rc commands" /dev/null </dev/null >screen.txt || true
 
 cat serial.txt
-for line in the_back_ends_are_those_expected "avx512 back end" "ALL PASSED"; do
+for line in every_kind_of_call the_back_ends_are_those_expected "avx512 back end" "ALL PASSED"; do
     grep -q "$line" serial.txt || { tail bochs.log; echo "missing under Bochs: $line" >&2; exit 1; }
 done

@@ -120,6 +120,7 @@ static void spacing_table(void) {
         {&LABELS, &HOLD_LOOP, HOLDING(5, 1e-4)},
         {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
         {&LABELS, &HOLD_LOOP, HOLDING(10000, 1e-4)},
+        {&LABELS_2520, &HOLD_LOOP_2520, HOLDING(5, 1e-4)},
         {&LABELS_252, &HOLD_LOOP_252, HOLDING(5, 1e-4)},
         {&PROFIT_F64, &CASH_HELD_GAP_F64, RULES(ANY, 3, 0, 1e-4, 0)},
         {&PROFIT_U32, &CASH_HELD_GAP, RULES(ANY, 3, 5, 0, SHORTS)},

@@ -118,6 +118,7 @@ static double labels_in_pieces(const call *c, const double *ask, size_t piece) {
 
 static double labels(const call *c) { return labels_in_pieces(c, c->prices.doubles, c->prices.len); }
 static double labels_bid_ask(const call *c) { return labels_in_pieces(c, c->prices.asks, c->prices.len); }
+static double labels_2520(const call *c) { return labels_in_pieces(c, c->prices.doubles, 2520); }
 static double labels_252(const call *c) { return labels_in_pieces(c, c->prices.doubles, 252); }
 static double labels_64(const call *c) { return labels_in_pieces(c, c->prices.doubles, 64); }
 static double labels_32(const call *c) { return labels_in_pieces(c, c->prices.doubles, 32); }
@@ -203,6 +204,7 @@ const entrant TRADES_U32 = {"`trades_u32`", trades_u32, tick_trades};
 const entrant TRADES_F64 = {"`trades_f64`", trades_f64, double_trades};
 const entrant LABELS = {"`labels`", labels, one_price_labels};
 const entrant LABELS_BID_ASK = {"`labels` from two arrays", labels_bid_ask, bid_ask_labels};
+const entrant LABELS_2520 = {"`labels` of 2520 prices a call", labels_2520, one_price_labels};
 const entrant LABELS_252 = {"`labels` of 252 prices a call", labels_252, one_price_labels};
 const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_labels};
 const entrant LABELS_32 = {"`labels` of 32 prices a call", labels_32, one_price_labels};
@@ -285,6 +287,7 @@ static double labels_by_hold_loop(const call *c, size_t piece) {
 }
 
 static double loop_labels_hold(const call *c) { return labels_by_hold_loop(c, c->prices.len); }
+static double loop_labels_hold_2520(const call *c) { return labels_by_hold_loop(c, 2520); }
 static double loop_labels_hold_252(const call *c) { return labels_by_hold_loop(c, 252); }
 
 static double loop_gap_f64(const call *c) {
@@ -333,6 +336,7 @@ const entrant LABEL_LOOP_32 = {"label loop", loop_labels_32, one_price_labels};
 const entrant LABEL_LOOP_16 = {"label loop", loop_labels_16, one_price_labels};
 const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_labels};
 const entrant HOLD_LOOP = {"label loop, with a ring", loop_labels_hold, one_price_labels};
+const entrant HOLD_LOOP_2520 = {"label loop, with a ring", loop_labels_hold_2520, one_price_labels};
 const entrant HOLD_LOOP_252 = {"label loop, with a ring", loop_labels_hold_252, one_price_labels};
 const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

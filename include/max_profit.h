@@ -211,7 +211,7 @@ uint64_t max_profit(const uint32_t *prices, size_t len);
 //
 // With a gap or a hold and no limit, working memory is 16 bytes for each bar of min_gap, and 40
 // for each bar of min_hold. Both count only up to len. A long series needs up to 1 KB more for
-// each of those bars, but that part is never over 2 bytes a price.
+// each of those bars, but that part is never over 6 bytes a price.
 max_profit_status max_profit_u32(const uint32_t *prices,
                                  size_t len,
                                  const struct max_profit_rules *rules,

@@ -320,7 +320,7 @@ fn the_lanes_and_settled_at_fail_cleanly_and_keep_to_their_bounds() {
     const LEN: usize = 30_000;
     let prices = as_doubles(&Random(64).walk(LEN));
     let (mut labels, mut bars) = (vec![0; LEN], vec![0; LEN]);
-    for (gap, hold) in [(3, 1), (0, 5), (5, 17), (LEN, LEN)] {
+    for (gap, hold) in [(3, 1), (0, 5), (5, 17), (0, 129), (LEN, LEN)] {
         let spec = Spec {
             gap,
             hold,
@@ -335,7 +335,7 @@ fn the_lanes_and_settled_at_fail_cleanly_and_keep_to_their_bounds() {
         ];
         for (call, bytes) in calls.into_iter().zip([0, LEN, 10 * LEN]) {
             assert!(fail_each(NO_MEMORY, &mut *call) > 0);
-            let for_lanes = (1000 * (gap + hold)).min(2 * LEN);
+            let for_lanes = (1000 * (gap + hold)).min(6 * LEN);
             let bound = bytes + 16 * gap + 40 * hold + for_lanes;
             assert!(watch(None, call).1.peak as usize <= bound, "{spec:?}");
         }
@@ -360,7 +360,7 @@ fn with_no_limit_a_profit_needs_only_the_gaps_window() {
         );
         assert!(watch(None, || ticks.profit(&a).unwrap()).1.peak as usize <= 16 * a.min_gap);
         let peak = watch(None, || doubles.profit(&b).unwrap()).1.peak as usize;
-        assert!(peak <= 220 * b.min_gap + 800 * usize::from(b.min_gap > 0));
+        assert!(peak <= 400 * b.min_gap + 1000 * usize::from(b.min_gap > 0));
     }
 }
 

@@ -1,6 +1,6 @@
 //! x86-64 with AVX2.
 
-use super::{Floats, InVectors, Isa, Kernel, Rows, Vector};
+use super::{Floats, Isa, Kernel, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -9,17 +9,15 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }
 
-pub struct Avx2;
+struct Avx2;
 
 impl Isa for Avx2 {
     type U32 = U32x8;
     type F64 = F64x4;
-    type TickSum = InVectors<Self::U32>;
-    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]
-pub struct U32x8(__m256i);
+struct U32x8(__m256i);
 
 /// Shuffles that take every other lane of two vectors.
 const EVENS: i32 = 0b10_00_10_00;
@@ -60,7 +58,7 @@ impl Vector for U32x8 {
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
-        fn shift_in(self, mask: Self) -> Self { Self(_mm256_avg_epu16(self.0, mask.0)) }
+        fn note(self, mask: Self, _bar: usize) -> Self { Self(_mm256_avg_epu16(self.0, mask.0)) }
 
         fn empty_sum() -> Self::Sum { (_mm256_setzero_si256(), _mm256_setzero_si256()) }
         fn add_to(self, sum: Self::Sum) -> Self::Sum {
@@ -84,7 +82,7 @@ impl Vector for U32x8 {
 }
 
 #[derive(Clone, Copy)]
-pub struct F64x4(__m256d);
+struct F64x4(__m256d);
 
 impl Vector for F64x4 {
     type Item = f64;
@@ -117,7 +115,7 @@ impl Vector for F64x4 {
         fn and(self, other: Self) -> Self { Self(_mm256_and_pd(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_pd(other.0, self.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_pd(self.0, other.0)) }
-        fn shift_in(self, mask: Self) -> Self {
+        fn note(self, mask: Self, _bar: usize) -> Self {
             Self(_mm256_castsi256_pd(_mm256_avg_epu16(_mm256_castpd_si256(self.0), _mm256_castpd_si256(mask.0))))
         }
 

@@ -2,6 +2,12 @@
 
 use super::Kernel;
 use std::ffi::CStr;
+#[cfg(target_arch = "x86_64")]
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// The best `Kind`, as a number. It is none of them until the first call.
+#[cfg(target_arch = "x86_64")]
+static DETECTED: AtomicU8 = AtomicU8::new(u8::MAX);
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +42,12 @@ impl Backend {
     pub const BASELINE: Self = Self::CERTAIN[0];
 
     /// All that this CPU has, fastest first.
-    #[inline(always)]
+    #[cfg(any(test, target_arch = "x86_64"))]
     pub fn all() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let detected: &[Self] = if !is_x86_feature_detected!("avx2") {
             &[]
-        } else if is_x86_feature_detected!("avx512f") && !cfg!(bench_avx2) {
+        } else if super::avx512::is_worth_using() && !cfg!(bench_avx2) {
             &[Self(Kind::Avx512), Self(Kind::Avx2)]
         } else {
             &[Self(Kind::Avx2)]
@@ -51,9 +57,37 @@ impl Backend {
         detected.iter().chain(Self::CERTAIN).copied()
     }
 
-    #[inline]
+    /// The first of `all`. To ask for each feature again would show in the time of a short call.
+    #[inline(always)]
     pub fn best() -> Self {
-        Self::all().next().unwrap_or(Self::BASELINE)
+        #[cfg(target_arch = "x86_64")]
+        match DETECTED.load(Relaxed) {
+            kind if kind == Kind::Avx512 as u8 => Self(Kind::Avx512),
+            kind if kind == Kind::Avx2 as u8 => Self(Kind::Avx2),
+            kind if kind == Kind::Sse2 as u8 => Self(Kind::Sse2),
+            _ => Self::detect(),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::BASELINE
+    }
+
+    /// Threads that race here all store the same kind.
+    #[cfg(target_arch = "x86_64")]
+    #[cold]
+    fn detect() -> Self {
+        let best = Self::all().next().unwrap_or(Self::BASELINE);
+        DETECTED.store(best.0 as u8, Relaxed);
+        best
+    }
+
+    /// The back end for work that would not fill the lanes of AVX-512, or has no lanes at all.
+    #[inline(always)]
+    pub fn narrow(self) -> Self {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => Self(Kind::Avx2),
+            _ => self,
+        }
     }
 
     pub fn name(self) -> &'static CStr {
@@ -71,23 +105,15 @@ impl Backend {
         }
     }
 
-    /// As `run`, for the kernels that AVX-512 serves.
-    #[inline(always)]
-    pub fn run_widest<K: Kernel>(self, kernel: K) -> K::Output {
-        #[cfg(target_arch = "x86_64")]
-        if let Kind::Avx512 = self.0 {
-            // SAFETY: only `all` makes this kind, after detecting AVX-512F.
-            return unsafe { super::avx512::run(kernel) };
-        }
-        self.run(kernel)
-    }
-
     #[inline(always)]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: only `all` makes these kinds, after detecting AVX2.
-            Kind::Avx512 | Kind::Avx2 => unsafe { super::avx2::run(kernel) },
+            // SAFETY: only `all` makes this kind, after detecting its instructions.
+            Kind::Avx512 => unsafe { super::avx512::run(kernel) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this kind is made only after detecting AVX2.
+            Kind::Avx2 => unsafe { super::avx2::run(kernel) },
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => kernel.run::<super::sse2::Sse2>(),
             #[cfg(target_arch = "aarch64")]

@@ -50,22 +50,27 @@ mod prefetch;
 mod price;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
-#[forbid(unsafe_code)]
-mod sums;
 
 pub use backend::Backend;
 pub use portable::Portable;
 pub use prefetch::{prefetch, prefetch_soon};
 pub use price::{Price, Wide};
-pub use sums::{DoubleSum, TickSum};
-
-use sums::InVectors;
 
 /// The most lanes that any [`Vector`] has.
-pub const MAX_WIDTH: usize = 8;
+pub const MAX_WIDTH: usize = 16;
 
 /// Four consecutive prices for each lane.
 pub type Rows<'a, T> = [&'a [T; 4]; MAX_WIDTH];
+
+/// An item for each of `V`'s lanes, repeated to fill the array. It is spelled out, because the
+/// compiler would turn a loop over the lanes' addresses into slow gathers.
+#[inline(always)]
+pub fn per_lane<V: Vector, T>(item: impl Fn(usize) -> T) -> [T; MAX_WIDTH] {
+    macro_rules! items {
+        ($($lane:literal)*) => { [$(item($lane % V::WIDTH)),*] };
+    }
+    items!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+}
 
 /// `WIDTH` prices side by side. Kernels keep integer lanes from overflowing.
 /// A comparison gives a mask: a vector whose lanes have all their bits set, or none.
@@ -94,12 +99,14 @@ pub trait Vector: Copy {
     fn and(self, other: Self) -> Self;
     fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
-    /// Collects up to 16 masks, starting from 0: shifts each lane's lowest two groups of 16
-    /// bits down by one, and sets their top bits where `mask` is set. That is their mean.
-    fn shift_in(self, mask: Self) -> Self;
+    /// Collects the masks of bars 0 to 15, in that order and starting from 0. In the end, each lane's
+    /// lowest two groups of 16 bits both have a bit for each bar. Most back ends shift each mask in
+    /// from the top, which is to take the mean of the two.
+    fn note(self, mask: Self, bar: usize) -> Self;
 
     fn empty_sum() -> Self::Sum;
     fn add_to(self, sum: Self::Sum) -> Self::Sum;
+    /// For doubles, it adds the upper half of the lanes to the lower, until one is left.
     fn total(sum: Self::Sum) -> <Self::Item as Price>::Total;
 
     /// Clears the sign bit, which only doubles have.
@@ -149,8 +156,6 @@ pub trait Floats: Vector<Item = f64, Sum = Self> {
 pub trait Isa {
     type U32: Vector<Item = u32>;
     type F64: Floats;
-    type TickSum: TickSum;
-    type DoubleSum: DoubleSum;
 }
 
 /// A computation over the vectors of any instruction set.

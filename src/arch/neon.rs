@@ -1,7 +1,7 @@
 //! aarch64. NEON's own `min` and `max` of doubles treat NaN alike on both
 //! sides, so these compare and select instead.
 
-use super::{Floats, InVectors, Isa, Rows, Vector};
+use super::{Floats, Isa, Rows, Vector};
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
@@ -10,8 +10,6 @@ pub struct Neon;
 impl Isa for Neon {
     type U32 = U32x4;
     type F64 = F64x2;
-    type TickSum = InVectors<Self::U32>;
-    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +41,7 @@ impl Vector for U32x4 {
         fn and(self, other: Self) -> Self { Self(vandq_u32(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(vbicq_u32(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(vorrq_u32(self.0, other.0)) }
-        fn shift_in(self, mask: Self) -> Self {
+        fn note(self, mask: Self, _bar: usize) -> Self {
             Self(vreinterpretq_u32_u16(vrhaddq_u16(vreinterpretq_u16_u32(self.0), vreinterpretq_u16_u32(mask.0))))
         }
 
@@ -92,7 +90,7 @@ impl Vector for F64x2 {
         fn and(self, other: Self) -> Self { Self::from_bits(vandq_u64(self.bits(), other.bits())) }
         fn and_not(self, other: Self) -> Self { Self::from_bits(vbicq_u64(self.bits(), other.bits())) }
         fn or(self, other: Self) -> Self { Self::from_bits(vorrq_u64(self.bits(), other.bits())) }
-        fn shift_in(self, mask: Self) -> Self {
+        fn note(self, mask: Self, _bar: usize) -> Self {
             Self(vreinterpretq_f64_u16(vrhaddq_u16(vreinterpretq_u16_f64(self.0), vreinterpretq_u16_f64(mask.0))))
         }
 

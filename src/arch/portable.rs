@@ -1,14 +1,12 @@
 //! Vectors of one lane. They serve any other CPU, and single prices on every CPU.
 
-use super::{InVectors, Isa, Price, Rows, Vector};
+use super::{Isa, Price, Rows, Vector};
 
 pub struct Portable;
 
 impl Isa for Portable {
     type U32 = One<u32>;
     type F64 = One<f64>;
-    type TickSum = InVectors<Self::U32>;
-    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +40,7 @@ impl<T: Price> Vector for One<T> {
         fn and(self, other: Self) -> Self { Self::from_bits(self.bits() & other.bits()) }
         fn and_not(self, other: Self) -> Self { Self::from_bits(self.bits() & !other.bits()) }
         fn or(self, other: Self) -> Self { Self::from_bits(self.bits() | other.bits()) }
-        fn shift_in(self, mask: Self) -> Self { Self::from_bits(self.bits() >> 1 | mask.bits() & 0x8000_8000) }
+        fn note(self, mask: Self, _bar: usize) -> Self { Self::from_bits(self.bits() >> 1 | mask.bits() & 0x8000_8000) }
 
         fn empty_sum() -> Self::Sum { One(T::Total::default()) }
         fn add_to(self, sum: Self::Sum) -> Self::Sum { One(sum.0 + T::Total::from(self.0)) }

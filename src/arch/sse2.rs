@@ -1,7 +1,7 @@
 //! Any x86-64. SSE2 compares only signed lanes, so the unsigned order is built by hand.
 
 use super::portable::One;
-use super::{Floats, InVectors, Isa, Rows, Vector};
+use super::{Floats, Isa, Rows, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -10,8 +10,6 @@ pub struct Sse2;
 impl Isa for Sse2 {
     type U32 = U32x4;
     type F64 = F64x2;
-    type TickSum = InVectors<Self::U32>;
-    type DoubleSum = InVectors<Self::F64>;
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +59,7 @@ impl Vector for U32x4 {
         fn and(self, other: Self) -> Self { Self(_mm_and_si128(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm_andnot_si128(other.0, self.0)) }
         fn or(self, other: Self) -> Self { Self(_mm_or_si128(self.0, other.0)) }
-        fn shift_in(self, mask: Self) -> Self { Self(_mm_avg_epu16(self.0, mask.0)) }
+        fn note(self, mask: Self, _bar: usize) -> Self { Self(_mm_avg_epu16(self.0, mask.0)) }
 
         fn empty_sum() -> Self::Sum { (_mm_setzero_si128(), _mm_setzero_si128()) }
         fn add_to(self, sum: Self::Sum) -> Self::Sum {
@@ -106,7 +104,7 @@ impl Vector for F64x2 {
         fn and(self, other: Self) -> Self { Self(_mm_and_pd(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm_andnot_pd(other.0, self.0)) }
         fn or(self, other: Self) -> Self { Self(_mm_or_pd(self.0, other.0)) }
-        fn shift_in(self, mask: Self) -> Self {
+        fn note(self, mask: Self, _bar: usize) -> Self {
             Self(_mm_castsi128_pd(_mm_avg_epu16(_mm_castpd_si128(self.0), _mm_castpd_si128(mask.0))))
         }
 

@@ -12,7 +12,7 @@ use crate::slot::Slot;
 
 /// The bars taken at a time. Only the clamp is serial, so the compiler puts the loops before and
 /// after it in vectors.
-const CHUNK: usize = 32;
+const CHUNK: usize = 16;
 
 /// How many bars ahead are fetched, since the CPU does not foresee chunks that run backwards.
 const AHEAD: usize = 256;

@@ -5,24 +5,26 @@
 //! no cost and change no profit. Only one leg is copied for that, so no length costs much extra.
 
 use super::{clamp, seam};
-use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, prefetch};
+use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, per_lane, prefetch};
 use crate::market::{Costs, Extent, Market};
 use crate::trade::Trade;
-use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
 
 const CACHE_LINE: usize = 64;
 
-/// The bars that a lane takes in one leg: as many as `Vector::shift_in` collects.
+/// The bars that a lane takes in one leg: as many as `Vector::note` collects.
 const LEG: usize = 16;
+
+/// To have `seam` join two stretches takes about as long as to read so many legs once more.
+const LEGS_FOR_A_SEAM: usize = 4;
 
 /// Bars that give each lane an even number of legs, on every back end.
 pub const GROUP: usize = 2 * LEG * MAX_WIDTH;
 
 /// The most bars read at once. It keeps sums short, and as it is no power of two the
 /// lanes read from different cache sets.
-pub const BLOCK: usize = 63 * GROUP;
+pub const BLOCK: usize = 31 * GROUP;
 
 /// The blocks of a series of `len` bars.
 pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
@@ -67,9 +69,6 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
     }
 }
 
-/// One leg of each lane. Those past the width of a vector are not used.
-type Legs<'a, P> = [&'a [P; LEG]; MAX_WIDTH];
-
 /// The bids or the asks of a block, in legs.
 struct Padded<'a, P> {
     whole: &'a [[P; LEG]],
@@ -86,14 +85,11 @@ impl<'a, P: Price> Padded<'a, P> {
         Self { whole, ends }
     }
 
-    /// One leg of each of `WIDTH` stretches, which have `legs` each.
-    #[inline(never)]
-    fn get<const WIDTH: usize>(&self, legs: usize, leg: usize) -> Legs<'_, P> {
-        array::from_fn(|lane| {
-            let at = lane % WIDTH * legs + leg;
-            let end = &self.ends[usize::from(at > self.whole.len())];
-            self.whole.get(at).unwrap_or(end)
-        })
+    /// The leg with this number, counted from the start of the block.
+    #[inline(always)]
+    fn get(&self, leg: usize) -> &[P; LEG] {
+        let end = &self.ends[usize::from(leg > self.whole.len())];
+        self.whole.get(leg).unwrap_or(end)
     }
 }
 
@@ -102,9 +98,8 @@ pub struct Lanes<'a, I, C: Costs, const TWO_ARRAYS: bool> {
     pub market: &'a Market<'a, C>,
     /// The legs in a stretch, which are an even number.
     pub legs: usize,
-    /// The bids and the asks, and the start of their stretches as far as no lane has padding.
+    /// The bids and the asks.
     padded: [&'a Padded<'a, C::Price>; 2],
-    stretches: [[&'a [[C::Price; LEG]]; MAX_WIDTH]; 2],
     isa: PhantomData<I>,
 }
 
@@ -114,57 +109,70 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
     #[inline(always)]
     fn new(market: &'a Market<'a, C>, padded: [&'a Padded<'a, C::Price>; 2]) -> Self {
         let legs = 2 * market.len().div_ceil(2 * LEG * Self::WIDTH);
-        let unpadded = (market.len() / LEG).saturating_sub((Self::WIDTH - 1) * legs);
-        let apart = if unpadded == 0 { 0 } else { legs };
-        let mut stretches = [[&padded[0].whole[..unpadded]; MAX_WIDTH]; 2];
-        for which in 0..1 + usize::from(TWO_ARRAYS) {
-            for (lane, stretch) in stretches[which][..Self::WIDTH].iter_mut().enumerate() {
-                *stretch = &padded[which].whole[lane * apart..][..unpadded];
-            }
-        }
         Self {
             market,
             legs,
             padded,
-            stretches,
             isa: PhantomData,
-        }
-    }
-
-    /// `which` is 0 for the bids, and 1 for the asks.
-    #[inline(always)]
-    fn with_padding(&self, which: usize, leg: usize) -> Legs<'a, C::Price> {
-        match Self::WIDTH {
-            ..=4 => self.padded[which].get::<4>(self.legs, leg),
-            _ => self.padded[which].get::<MAX_WIDTH>(self.legs, leg),
         }
     }
 
     /// The cost that each lane starts with, if the first starts with `cost`.
     #[inline(always)]
     pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
+        // A lane of padding needs only a cost that its one price does not move.
+        let len = self.legs * LEG;
+        let has_next = |lane: usize| (lane + 1) * len < self.market.len();
         // Mostly the last leg of a stretch brings the lowest cost and the highest to the same.
-        let (mut ends, costs) = (Extent::EMPTY.in_lanes(), self.market.costs);
-        self.visit(
-            |which| self.with_padding(which, self.legs - 1),
-            #[inline(always)]
-            |bid, ask| {
-                let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
-                ends.low = clamp::<_, { Trade::LONG }>(ends.low, buy, sell).1;
-                ends.high = clamp::<_, { Trade::LONG }>(ends.high, buy, sell).1;
-            },
-        );
-        let (mut starts, len) = ([cost; MAX_WIDTH], self.legs * LEG);
+        let mut first_leg = self.legs - 1;
+        let ends = loop {
+            let ends = self.ends_from(first_leg);
+            let mut open_seams = 0;
+            for lane in 0..Self::WIDTH - 1 {
+                let is_open = ends.low.lane(lane) != ends.high.lane(lane);
+                open_seams += usize::from(is_open & has_next(lane));
+            }
+            if first_leg == 0 || self.legs > LEGS_FOR_A_SEAM * open_seams {
+                break ends;
+            }
+            first_leg = 0;
+        };
+        let mut starts = [cost; MAX_WIDTH];
         for lane in 0..Self::WIDTH - 1 {
-            starts[lane + 1] = ends.low.lane(lane);
-            // A lane of padding needs only a cost that its one price does not move.
-            let end = (lane + 1) * len;
-            if starts[lane + 1] != ends.high.lane(lane) && end < self.market.len() {
-                let stretch = self.market.slice(end - len..end);
+            let (low, high) = (ends.low.lane(lane), ends.high.lane(lane));
+            starts[lane + 1] = starts[lane].lower(high).higher(low);
+            if first_leg > 0 && low != high && has_next(lane) {
+                let stretch = self.market.slice(lane * len..(lane + 1) * len);
                 starts[lane + 1] = seam::cost_after(&stretch, starts[lane]);
             }
         }
         Vector::load(&starts)
+    }
+
+    /// What the legs from `first_leg` on make of the lowest cost and of the highest. All that they
+    /// do to any other is clamp it between those two.
+    #[inline(always)]
+    fn ends_from(&self, first_leg: usize) -> Extent<Wide<I, C::Price>> {
+        let (mut ends, costs) = (
+            Extent {
+                low: C::Price::LOWEST,
+                high: C::Price::HIGHEST,
+            }
+            .in_lanes(),
+            self.market.costs,
+        );
+        for leg in first_leg..self.legs {
+            self.visit(
+                leg,
+                #[inline(always)]
+                |bid, ask| {
+                    let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
+                    ends.low = clamp::<_, { Trade::LONG }>(ends.low, buy, sell).1;
+                    ends.high = clamp::<_, { Trade::LONG }>(ends.high, buy, sell).1;
+                },
+            );
+        }
+        ends
     }
 
     /// Calls `visit(bid, ask)` for each of the `LEG` bars of one leg.
@@ -179,27 +187,20 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
                 prefetch(self.market.ask, ahead);
             }
         }
-        self.visit(
-            #[inline(always)]
-            |which| match leg < self.stretches[0][0].len() {
-                true => array::from_fn(|lane| &self.stretches[which][lane][leg]),
-                false => self.with_padding(which, leg),
-            },
-            visit,
-        );
+        self.visit(leg, visit);
     }
 
     #[inline(always)]
-    fn visit(
-        &self,
-        get: impl Fn(usize) -> Legs<'a, C::Price>,
-        mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>),
-    ) {
-        let bids = get(0);
-        let asks = if TWO_ARRAYS { get(1) } else { bids };
+    fn visit(&self, leg: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
+        let [bids, asks] = self.padded;
+        let bids = per_lane::<Wide<I, C::Price>, _>(|lane| bids.get(lane * self.legs + leg));
+        let asks = match TWO_ARRAYS {
+            true => per_lane::<Wide<I, C::Price>, _>(|lane| asks.get(lane * self.legs + leg)),
+            false => bids,
+        };
         for at in 0..LEG / 4 {
-            let bids = array::from_fn(|lane| &bids[lane].as_chunks().0[at]);
-            let asks = array::from_fn(|lane| &asks[lane].as_chunks().0[at]);
+            let bids = per_lane::<Wide<I, C::Price>, _>(|lane| &bids[lane].as_chunks().0[at]);
+            let asks = per_lane::<Wide<I, C::Price>, _>(|lane| &asks[lane].as_chunks().0[at]);
             let bid = Wide::<I, C::Price>::transpose(&bids);
             let ask = Wide::<I, C::Price>::transpose(&asks);
             for bar in 0..4 {

@@ -169,12 +169,15 @@ impl<C: Costs, const SIDE: i32> Reader<C> for Recorder<'_, C::Price, SIDE> {
         let mut early = [none; 2];
         for leg in 0..lanes.legs {
             let (mut unmoved, mut as_good) = (none, none);
+            let mut bar = 0;
             lanes.leg(
                 leg,
                 #[inline(always)]
                 |bid, ask| {
                     let masks = mark::<I, C, SIDE>(&costs, &mut cost, [bid, ask]);
-                    (unmoved, as_good) = (unmoved.shift_in(masks[0]), as_good.shift_in(masks[1]));
+                    unmoved = unmoved.note(masks[0], bar);
+                    as_good = as_good.note(masks[1], bar);
+                    bar += 1;
                 },
             );
             if leg % 2 == 0 {

@@ -63,13 +63,19 @@ impl Additive for Compounding {
 /// Writes the regrets of each bar. The prices have been checked.
 pub fn write<C: Additive>(market: &Market<C>, table: &mut [impl Slot<Regrets>]) {
     if C::SHORTS && market.shorts {
-        market.backend.run(Backwards::<_, _, true>(market, table));
+        market
+            .backend
+            .narrow()
+            .run(Backwards::<_, _, true>(market, table));
     } else {
-        market.backend.run(Backwards::<_, _, false>(market, table));
+        market
+            .backend
+            .narrow()
+            .run(Backwards::<_, _, false>(market, table));
     }
 }
 
-/// It has no vectors, but the newer encodings of scalar instructions make it shorter.
+/// It has no vectors, but AVX2's encodings of scalar instructions make it shorter.
 struct Backwards<'a, C: Costs, T, const SHORTS: bool>(&'a Market<'a, C>, &'a mut [T]);
 
 impl<C: Additive, T: Slot<Regrets>, const SHORTS: bool> Kernel for Backwards<'_, C, T, SHORTS> {

@@ -15,6 +15,7 @@
 use super::lanes::{self, BLOCK};
 use super::nudges::Pair;
 use super::side::Side;
+use crate::arch::{Backend, Isa, Kernel};
 use crate::market::{Market, OfDoubles};
 use crate::slot::Slot;
 use std::array;
@@ -100,13 +101,15 @@ fn write_block<C: OfDoubles, T: Slot<usize>>(
     let lasts = [sides[0].last, sides[sides.len() - 1].last];
     let (earlier, own) = known.split_at_mut(first);
     let mut firsts = [NONE; 2];
+    let backend = block.backend;
     let (one, rest) = sides.split_at_mut(1);
     one[0].take_block(block, first, &mut |ones| {
         if let [other] = rest {
-            let both = &mut |others: &mut [Pair]| firsts = fill([ones, others], first, own);
+            let both =
+                &mut |others: &mut [Pair]| firsts = fill(backend, [ones, others], first, own);
             other.take_block(block, first, both);
         } else {
-            [firsts[0]] = fill([ones], first, own);
+            [firsts[0]] = fill(backend, [ones], first, own);
         }
     });
     // The later nudge goes last.
@@ -121,26 +124,41 @@ fn write_block<C: OfDoubles, T: Slot<usize>>(
 /// Fills a block backwards, a byte of nudges at a time, and returns each side's first nudge.
 #[inline(never)]
 fn fill<T: Slot<usize>, const SIDES: usize>(
+    backend: Backend,
     sides: [&[Pair]; SIDES],
     first: usize,
     known: &mut [T],
 ) -> [i16; SIDES] {
-    let mut nexts = [NONE; SIDES];
-    let mut eight = |byte: usize| {
-        let (start, mut latest) = (8 * byte as i16, [0; 8]);
-        for (pairs, next) in sides.iter().zip(&mut nexts) {
-            let (within, earliest) = &NEXT[usize::from(pairs[byte / 8][0].to_le_bytes()[byte % 8])];
-            latest = array::from_fn(|bar| (start + within[bar]).min(*next).max(latest[bar]));
-            *next = (start + earliest).min(*next);
+    backend.run(Fill(sides, first, known))
+}
+
+/// A plain loop, which the compiler puts in the back end's vectors.
+struct Fill<'a, T, const SIDES: usize>([&'a [Pair]; SIDES], usize, &'a mut [T]);
+
+impl<T: Slot<usize>, const SIDES: usize> Kernel for Fill<'_, T, SIDES> {
+    type Output = [i16; SIDES];
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> [i16; SIDES] {
+        let Self(sides, first, known) = self;
+        let mut nexts = [NONE; SIDES];
+        let mut eight = |byte: usize| {
+            let (start, mut latest) = (8 * byte as i16, [0; 8]);
+            for (pairs, next) in sides.iter().zip(&mut nexts) {
+                let (within, earliest) =
+                    &NEXT[usize::from(pairs[byte / 8][0].to_le_bytes()[byte % 8])];
+                latest = array::from_fn(|bar| (start + within[bar]).min(*next).max(latest[bar]));
+                *next = (start + earliest).min(*next);
+            }
+            latest.map(|bar| T::of(first + usize::from(bar as u16)))
+        };
+        let (whole, rest) = known.as_chunks_mut();
+        if !rest.is_empty() {
+            rest.copy_from_slice(&eight(whole.len())[..rest.len()]);
         }
-        latest.map(|bar| T::of(first + usize::from(bar as u16)))
-    };
-    let (whole, rest) = known.as_chunks_mut();
-    if !rest.is_empty() {
-        rest.copy_from_slice(&eight(whole.len())[..rest.len()]);
+        for (byte, slots) in whole.iter_mut().enumerate().rev() {
+            *slots = eight(byte);
+        }
+        nexts
     }
-    for (byte, slots) in whole.iter_mut().enumerate().rev() {
-        *slots = eight(byte);
-    }
-    nexts
 }

@@ -45,7 +45,7 @@ pub unsafe extern "C" fn max_profit(prices: *const u32, len: usize) -> u64 {
 ///
 /// With a gap or a hold and no limit, working memory is 16 bytes for each bar of min_gap, and 40
 /// for each bar of min_hold. Both count only up to len. A long series needs up to 1 KB more for
-/// each of those bars, but that part is never over 2 bytes a price.
+/// each of those bars, but that part is never over 6 bytes a price.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_u32(
     prices: *const u32,

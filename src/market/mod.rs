@@ -22,6 +22,9 @@ use crate::rules::Rules;
 use crate::trade::Trade;
 use std::ops::Range;
 
+/// A series of up to so many bytes would leave half of the widest lanes to padding.
+const SHORT: usize = 1024;
+
 /// How prices are paid for, and how their gains add up.
 ///
 /// A higher price never gives a lower `buy` or `sell`, a price never sells for more
@@ -119,6 +122,11 @@ impl<'a, C: Costs> Market<'a, C> {
         if bid.len() != ask.len() {
             return Err(Error::UnequalLengths);
         }
+        let backend = if size_of_val(bid) <= SHORT {
+            backend.narrow()
+        } else {
+            backend
+        };
         Ok(Self {
             bid,
             ask,

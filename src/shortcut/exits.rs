@@ -7,6 +7,7 @@
 use crate::arch::{Isa, Portable, Price, Vector, Wide};
 use crate::engine::clamp;
 use crate::engine::lanes::{self, GROUP, Lanes, Reader};
+use crate::engine::nudges::FEW;
 use crate::market::{Costs, Fees, Market, TickFee};
 use crate::trade::Trade;
 
@@ -57,8 +58,9 @@ impl<'a, C: Costs, const SIDE: i32> Sum<'a, C, SIDE> {
             bank,
             largest,
         };
-        // Here, a plain loop takes the last bars sooner than padded lanes would.
-        let whole = market.len() - market.len() % GROUP;
+        // A plain loop takes a few last bars sooner than padded lanes would.
+        let tail = market.len() % GROUP;
+        let whole = market.len() - if tail <= FEW { tail } else { 0 };
         lanes::read(&market.slice(0..whole), &mut sum);
         let mut rest = Running::<Portable, C>::new(Vector::splat(sum.cost));
         for &price in &market.bid[whole..] {

@@ -3,7 +3,7 @@
 //! A trade earns the sum of the steps that it is held over, so no plan beats
 //! holding over exactly the steps that rise.
 
-use crate::arch::{Backend, DoubleSum, Isa, Kernel, Price, TickSum, prefetch_soon};
+use crate::arch::{Backend, Isa, Kernel, MAX_WIDTH, Price, Vector, prefetch_soon};
 use std::array;
 
 /// Up to this many prices, detecting the CPU costs more than wide vectors save.
@@ -37,13 +37,13 @@ pub fn ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
 
 #[inline(never)]
 fn cached_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> u64 {
-    backend().run_widest(TickRises::<false>(prices))
+    backend().run(TickRises::<false>(prices))
 }
 
 #[inline(never)]
 fn uncached_ticks(backend: impl Fn() -> Backend, prices: &[u32]) -> Option<u64> {
     blocks(prices, TICK_BLOCK).try_fold(0_u64, |total, block| {
-        total.checked_add(backend().run_widest(TickRises::<true>(block)))
+        total.checked_add(backend().run(TickRises::<true>(block)))
     })
 }
 
@@ -54,7 +54,7 @@ pub fn doubles(backend: Backend, prices: &[f64]) -> Option<f64> {
         return None;
     }
     blocks(prices, DOUBLE_BLOCK).try_fold(0.0, |total, block| {
-        Some(total + backend.run_widest(DoubleRises(block))).filter(|&total| total < f64::MAX)
+        Some(total + backend.run(DoubleRises(block))).filter(|&total| total < f64::MAX)
     })
 }
 
@@ -65,12 +65,29 @@ fn blocks<T>(prices: &[T], steps: usize) -> impl Iterator<Item = &[T]> {
         .map(move |bar| &prices[bar - 1..prices.len().min(bar + steps)])
 }
 
+/// A sliding window on this keeps the lanes from some lane on, or those before it.
+const MASKS: [[u32; MAX_WIDTH]; 3] = [[0; MAX_WIDTH], [u32::MAX; MAX_WIDTH], [0; MAX_WIDTH]];
+
+/// The rises of up to `WIDTH` first steps, of prices that have at least that many.
+#[inline(always)]
+fn first_rises<V: Vector<Item = u32>>(prices: &[u32], steps: usize) -> V {
+    let kept = V::load(&MASKS.as_flattened()[2 * MAX_WIDTH - steps..]);
+    V::rises(prices).and(kept)
+}
+
+/// The same for the last steps.
+#[inline(always)]
+fn last_rises<V: Vector<Item = u32>>(prices: &[u32], steps: usize) -> V {
+    let kept = V::load(&MASKS.as_flattened()[MAX_WIDTH - V::WIDTH + steps..]);
+    V::rises(&prices[prices.len() - 1 - V::WIDTH..]).and(kept)
+}
+
 /// Adds the first `TURN` steps.
 #[inline(always)]
-fn turn<S: TickSum>(prices: &[u32], mut sum: S) -> S {
+fn turn<V: Vector<Item = u32>>(prices: &[u32], mut sum: V::Sum) -> V::Sum {
     let prices = &prices[..=TURN];
-    for at in 0..TURN / (2 * S::WIDTH) {
-        sum = sum.add_two_vectors(&prices[at * 2 * S::WIDTH..]);
+    for at in 0..TURN / (2 * V::WIDTH) {
+        sum = V::add_rises(&prices[at * 2 * V::WIDTH..], sum);
     }
     sum
 }
@@ -78,15 +95,19 @@ fn turn<S: TickSum>(prices: &[u32], mut sum: S) -> S {
 /// Adds the fewer than `MOST` steps of `rest`, which is the end of `prices`. Those have at least
 /// `WIDTH`. The bound lets the loop unroll whole.
 #[inline(always)]
-fn finish<S: TickSum, const MOST: usize>(prices: &[u32], rest: &[u32], mut sum: S) -> u64 {
-    sum = sum.add_last(prices, (rest.len() - 1) % S::WIDTH);
-    for vector in 1..MOST / S::WIDTH {
-        if rest.len() <= vector * S::WIDTH {
+fn finish<V: Vector<Item = u32>, const MOST: usize>(
+    prices: &[u32],
+    rest: &[u32],
+    mut sum: V::Sum,
+) -> u64 {
+    sum = last_rises::<V>(prices, (rest.len() - 1) % V::WIDTH).add_to(sum);
+    for vector in 1..MOST / V::WIDTH {
+        if rest.len() <= vector * V::WIDTH {
             break;
         }
-        sum = sum.add_first(&rest[(vector - 1) * S::WIDTH..], S::WIDTH);
+        sum = V::rises(&rest[(vector - 1) * V::WIDTH..]).add_to(sum);
     }
-    sum.total()
+    V::total(sum)
 }
 
 /// At most `TINY` prices.
@@ -97,8 +118,8 @@ impl Kernel for TinyRises<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
-        if self.0.len() > I::TickSum::WIDTH {
-            return finish::<_, TINY>(self.0, self.0, I::TickSum::new());
+        if self.0.len() > I::U32::WIDTH {
+            return finish::<I::U32, TINY>(self.0, self.0, I::U32::empty_sum());
         }
         let steps = self.0.windows(2);
         steps.map(|p| u64::from(p[1].saturating_sub(p[0]))).sum()
@@ -113,12 +134,15 @@ impl<const IN_PARTS: bool> Kernel for TickRises<'_, IN_PARTS> {
     #[inline(always)]
     fn run<I: Isa>(self) -> u64 {
         let prices = self.0;
-        if prices.len() <= I::TickSum::WIDTH {
+        if prices.len() <= I::U32::WIDTH {
             return TinyRises(prices).run::<I>();
         }
         // After the head, loads are aligned.
-        let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % I::TickSum::WIDTH;
-        let (mut sum, mut rest) = (I::TickSum::new().add_first(prices, head), &prices[head..]);
+        let head = (prices.as_ptr().addr() / size_of::<u32>()).wrapping_neg() % I::U32::WIDTH;
+        let (mut sum, mut rest) = (
+            first_rises::<I::U32>(prices, head).add_to(I::U32::empty_sum()),
+            &prices[head..],
+        );
         if IN_PARTS {
             let part = (rest.len() - 1) / (PARTS * TURN) * TURN;
             let parts: [_; PARTS] = array::from_fn(|at| &rest[at * part..][..=part]);
@@ -126,15 +150,17 @@ impl<const IN_PARTS: bool> Kernel for TickRises<'_, IN_PARTS> {
                 for prices in parts {
                     prefetch_soon(prices, at + AHEAD);
                     prefetch_soon(prices, at + AHEAD + TURN / 2);
-                    sum = turn(&prices[at..], sum);
+                    sum = turn::<I::U32>(&prices[at..], sum);
                 }
             }
             rest = &rest[PARTS * part..];
         }
         while rest.len() > 2 * TURN {
-            (sum, rest) = (turn(&rest[TURN..], turn(rest, sum)), &rest[2 * TURN..]);
+            sum = turn::<I::U32>(rest, sum);
+            sum = turn::<I::U32>(&rest[TURN..], sum);
+            rest = &rest[2 * TURN..];
         }
-        finish::<_, { 2 * TURN }>(prices, rest, sum)
+        finish::<I::U32, { 2 * TURN }>(prices, rest, sum)
     }
 }
 
@@ -146,11 +172,11 @@ impl Kernel for DoubleRises<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> f64 {
-        let (mut rest, width) = (self.0, I::DoubleSum::WIDTH);
-        let mut sums = &mut [I::DoubleSum::new(); SUMS][..SUMS / width];
+        let (mut rest, width) = (self.0, I::F64::WIDTH);
+        let mut sums = &mut [I::F64::empty_sum(); SUMS][..SUMS / width];
         while rest.len() > SUMS {
             for (vector, sum) in sums.iter_mut().enumerate() {
-                *sum = sum.add_vector(&rest[vector * width..]);
+                *sum = I::F64::rises(&rest[vector * width..]).add_to(*sum);
             }
             rest = &rest[SUMS..];
         }
@@ -158,11 +184,11 @@ impl Kernel for DoubleRises<'_> {
             let upper;
             (sums, upper) = sums.split_at_mut(sums.len() / 2);
             for (sum, &other) in sums.iter_mut().zip(&*upper) {
-                *sum = sum.plus(other);
+                *sum = sum.add(other);
             }
         }
         let steps = rest.windows(2);
-        steps.fold(sums[0].total(), |total, p| {
+        steps.fold(I::F64::total(sums[0]), |total, p| {
             total + (p[0].higher(p[1]) - p[0])
         })
     }

@@ -5,7 +5,7 @@
 
 use super::plan::WORD;
 use super::ties::{Floor, Tolerance};
-use crate::arch::{Isa, Kernel};
+use crate::arch::{Isa, Kernel, prefetch_soon};
 use crate::market::logarithm::{ln, ln_near_one, split};
 use crate::market::{Compounding, Costs, Extent, Fees, Market, TickFee, WHOLE_CAP};
 use crate::rules::Rules;
@@ -113,69 +113,93 @@ impl InLevels for Compounding {
 
 /// The levels of a word of bars. The buys include the fee of a round trip.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Levels {
     pub buys: [f64; WORD],
     pub sells: [f64; WORD],
-    /// What `ties::Floor` gives on each bar, if the series needs one.
-    pub floors: [f64; WORD],
 }
 
 impl Levels {
     pub const MISSING: Self = Self {
         buys: [f64::NAN; WORD],
         sells: [f64::NAN; WORD],
-        floors: [0.0; WORD],
     };
 }
 
-/// Reads the word that starts on bar `first`. Bars past the last are missing.
+/// Reads a word for each lane: from bar `first` for lane 0, and `apart` later for each further one.
+/// Bars before the first and after the last are missing.
 #[inline(never)]
-pub fn read<C: InLevels>(market: &Market<C>, first: usize, levels: &mut Levels) {
-    let end = market.len().min(first + WORD);
-    if end - first < WORD {
-        *levels = Levels::MISSING;
-    }
-    market.backend.run(Read(market.slice(first..end), levels));
+pub fn read<C: InLevels>(market: &Market<C>, first: isize, apart: usize, lanes: &mut [Levels]) {
+    market.backend.run(Read {
+        market,
+        first,
+        apart,
+        lanes,
+    });
 }
 
-/// Adds the floors to a word that has been read. `floor` has taken all the bars before it.
+/// Writes the floors of the word that starts on bar `first`. `floor` has taken all the bars before.
 pub fn read_floors<C: Costs>(
     market: &Market<C>,
     first: usize,
     floor: &Cell<Floor>,
-    levels: &mut Levels,
+    floors: &mut [f64; WORD],
 ) {
     let mut so_far = floor.get();
-    for (slot, bar) in levels.floors.iter_mut().zip(first..market.len()) {
+    for (slot, bar) in floors.iter_mut().zip(first..market.len()) {
         *slot = so_far.after(market.bid[bar].into(), market.ask[bar].into());
     }
     floor.set(so_far);
 }
 
-/// Plain loops, which the compiler puts in the back end's vectors.
-struct Read<'a, C: InLevels>(Market<'a, C>, &'a mut Levels);
+struct Read<'a, C: InLevels> {
+    market: &'a Market<'a, C>,
+    first: isize,
+    apart: usize,
+    lanes: &'a mut [Levels],
+}
 
 impl<C: InLevels> Kernel for Read<'_, C> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self(market, Levels { buys, sells, .. }) = self;
-        let fee = market.costs.level_fee();
-        let slots = buys.iter_mut().zip(sells);
-        let store = |slots: (&mut f64, &mut f64), (buy, sell): (f64, f64)| {
-            *slots.0 = buy + fee;
-            *slots.1 = sell;
-        };
-        if market.has_two_arrays() {
-            for (slots, (&bid, &ask)) in slots.zip(market.bid.iter().zip(market.ask)) {
-                store(slots, market.costs.levels(bid, ask));
+        let market = *self.market;
+        for (lane, levels) in self.lanes.iter_mut().enumerate() {
+            let first = self.first + (lane * self.apart) as isize;
+            let start = usize::try_from(first)
+                .unwrap_or(usize::MAX)
+                .min(market.len());
+            let end = market.len().min(start + WORD);
+            if end - start < WORD {
+                *levels = Levels::MISSING;
             }
-        } else {
-            // One price a bar needs only one logarithm.
-            for (slots, &price) in slots.zip(market.bid) {
-                store(slots, market.costs.levels(price, price));
+            // The CPU does not foresee so many streams.
+            for bar in (end..end + WORD).step_by(8) {
+                prefetch_soon(market.bid, bar);
             }
+            convert(&market.slice(start..end), levels);
+        }
+    }
+}
+
+/// Plain loops, which the compiler puts in the back end's vectors.
+#[inline(always)]
+fn convert<C: InLevels>(market: &Market<C>, Levels { buys, sells }: &mut Levels) {
+    let fee = market.costs.level_fee();
+    let slots = buys.iter_mut().zip(sells);
+    let store = |slots: (&mut f64, &mut f64), (buy, sell): (f64, f64)| {
+        *slots.0 = buy + fee;
+        *slots.1 = sell;
+    };
+    if market.has_two_arrays() {
+        for (slots, (&bid, &ask)) in slots.zip(market.bid.iter().zip(market.ask)) {
+            store(slots, market.costs.levels(bid, ask));
+        }
+    } else {
+        // One price a bar needs only one logarithm.
+        for (slots, &price) in slots.zip(market.bid) {
+            store(slots, market.costs.levels(price, price));
         }
     }
 }

@@ -18,8 +18,8 @@
 //! price is forgotten once it has left the two sums.
 //!
 //! `levels` gives the buy and the sell prices, and `sweep` is one bar of that loop. It takes its
-//! sums from `window`, and leaves near ties to `ties`. `lanes` runs it over a series. `plan` walks
-//! back over the marks, and `settled` finds when each label became final.
+//! sums from `window`, and leaves near ties to `ties`. `words` feeds it, and `lanes` runs it over a
+//! series. `plan` walks back over the marks, and `settled` finds when each label became final.
 
 mod lanes;
 mod levels;
@@ -28,6 +28,7 @@ mod settled;
 mod sweep;
 mod ties;
 mod window;
+mod words;
 
 pub use levels::InLevels;
 pub use plan::Plan;
@@ -37,9 +38,9 @@ use crate::error::{Error, filled};
 use crate::market::{Extent, Market, OfDoubles};
 use crate::slot::Slot;
 use crate::spacing::Spacing;
-use lanes::Series;
 use plan::{Marks, WORD};
 use std::cell::Cell;
+use words::Series;
 
 /// A market whose prices have been checked, the extent that the check gave, and its gap and hold.
 #[derive(Clone, Copy)]
@@ -83,19 +84,17 @@ impl<C: InLevels> Spaced<'_, C> {
         let bars = market.bid.iter().zip(market.ask);
         let quotes = bars.map(|(&bid, &ask)| (bid.into(), ask.into()));
         let floor = market.costs.floor(self.extent);
-        let floor = floor.filter(|floor| floor.is_needed(quotes)).map(Cell::new);
+        let floor = floor.filter(|floor| floor.is_needed(quotes));
+        let read_floors = floor.map(Cell::new).map(|floor| {
+            move |first, floors: &mut _| levels::read_floors(market, first, &floor, floors)
+        });
         let series = Series {
             len: market.len(),
             spacing: self.spacing,
             tolerance: market.costs.tolerance(),
             backend: market.backend,
-            has_floor: floor.is_some(),
-            read: &|first, levels| {
-                levels::read(market, first, levels);
-                if let Some(floor) = &floor {
-                    levels::read_floors(market, first, floor, levels);
-                }
-            },
+            read: &|first, apart, levels| levels::read(market, first, apart, levels),
+            read_floors: read_floors.as_ref().map(|read| read as _),
         };
         match market.shorts {
             false => lanes::run::<1>(&series, marks, book),

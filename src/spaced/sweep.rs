@@ -63,7 +63,7 @@ impl<V: Floats, const SIDES: usize> Memory<V, SIDES> {
 
     /// A sweep that starts on bar `first`, as if all the bars before were missing. It is called once.
     #[inline(always)]
-    pub fn start(&mut self, first: usize) -> Sweep<'_, V, SIDES> {
+    pub fn start(&mut self, first: isize) -> Sweep<'_, V, SIDES> {
         Sweep {
             gain: V::splat(0.0),
             trades: V::splat(0.0),

@@ -50,7 +50,7 @@ impl Tolerance {
 #[inline(always)]
 pub fn wins<V: Floats>(ahead: V, tolerance: V, wins_ties: V) -> V {
     let is_not_behind = ahead.at_least(tolerance.negated());
-    ahead.greater(tolerance).or(is_not_behind.and(wins_ties))
+    is_not_behind.and(wins_ties.or(ahead.greater(tolerance)))
 }
 
 /// The size of the prices so far, for the tolerance of the bars after they have fallen far.

@@ -26,9 +26,9 @@ impl<'a, V: Floats, T: Copy> Window<'a, V, T> {
     /// It starts on bar `first`, with slots that have no gains. Blocks count from bar 0, so that
     /// windows that start on different bars come to round alike.
     #[inline(always)]
-    pub fn new(slots: &'a mut [(V, T)], first: usize) -> Self {
+    pub fn new(slots: &'a mut [(V, T)], first: isize) -> Self {
         Self {
-            next: first % slots.len().max(1),
+            next: first.rem_euclid(slots.len().max(1) as isize) as usize,
             slots,
             recent: V::splat(0.0),
         }

@@ -21,7 +21,7 @@ const AROUND_BLOCKS: [usize; 7] = [
     BLOCK - 1,
     BLOCK,
     4 * BLOCK + 1,
-    8 * BLOCK + 42 * GROUP + FEW,
+    8 * BLOCK + 21 * GROUP + FEW,
 ];
 
 /// Past a whole group, by enough that the padding starts in more than one lane.

@@ -2,6 +2,7 @@
 //! `src/lib.rs` includes them as its unit tests.
 
 mod all_in;
+mod back_ends;
 mod engine;
 mod fenced;
 mod frontier;
@@ -69,7 +70,11 @@ fn the_back_ends_are_those_expected() {
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
     if std::env::var("EXPECTED_BACKENDS").is_err() {
         let listed = std::fs::read_to_string("/proc/cpuinfo").unwrap();
-        for (name, flag) in [("avx512", "avx512f"), ("avx2", "avx2"), ("sse2", "sse2")] {
+        for (name, flag) in [
+            ("avx512", "avx512_vbmi2"),
+            ("avx2", "avx2"),
+            ("sse2", "sse2"),
+        ] {
             let has_flag = listed.split_whitespace().any(|word| word == flag);
             assert_eq!(names.contains(&name), has_flag, "{name}");
         }

@@ -29,8 +29,13 @@ fn by_totals(prices: &[f64], spec: Spec) -> f64 {
 #[test]
 fn the_lanes_give_the_trades_of_one_plain_pass() {
     let mut random = Random(65);
-    for case in 0..56 {
-        let len = 2_000 + random.below(if case % 8 == 0 { 50_000 } else { 9_000 });
+    for case in 0..112 {
+        let longest = match case % 8 {
+            0 => 150_000,
+            1..=3 => 9_000,
+            _ => 2_500,
+        };
+        let len = 700 + random.below(longest);
         let ticks = match case % 4 {
             0 => random.walk(len),
             1 => random.calm(len, 2),
