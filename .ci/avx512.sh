@@ -28,7 +28,7 @@ chmod +x root/init
 cp "$KERNEL" iso/kernel
 cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 iso/isolinux
 # The last two options keep Linux off CPU features that it cannot use under Bochs.
-echo "default /kernel initrd=/initrd console=ttyS0 quiet noxsaves clearcpuid=xsavec,pku" >iso/isolinux/isolinux.cfg
+echo "default /kernel initrd=/initrd console=ttyS0 quiet noxsaves clearcpuid=xsavec,pku,fsrm" >iso/isolinux/isolinux.cfg
 xorriso -as mkisofs -quiet -o boot.iso -b isolinux/isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table iso
 
 cat >bochsrc <<'END'
