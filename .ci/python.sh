@@ -13,5 +13,5 @@ export PYTHONPATH=$work/installed
 pytest -q tests/python
 # Before 0.6.0, backtesting.py put its commission into the prices.
 pip install --quiet --no-deps --target old backtesting==0.5.0
-PYTHONPATH=$work/old:$PYTHONPATH pytest -q tests/python/test_grade_backtesting.py -k sweep_over_stops
+PYTHONPATH=$work/old:$PYTHONPATH pytest -q tests/python/grading/test_grade_backtesting.py -k sweep_over_stops
 pytest -q --doctest-modules --pyargs max_profit

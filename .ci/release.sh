@@ -29,8 +29,8 @@ grep -oP '\]\(\K[^)#]+' README.md | sort -u | while read -r page; do
 done
 
 install=(-m pip install --no-index --no-deps --only-binary :all: --find-links wheels max_profit --target)
-numpy_tests=(tests/python/test_{hold,streams}.py)
-pandas_tests=(tests/python/test_{arrow,calls,frames,index,long_tables,numbers,regrets,settled,summary}.py)
+numpy_tests=(tests/python/{solving/test_hold,test_streams}.py)
+pandas_tests=(tests/python/{data,solving/test_{calls,numbers,settled}.py,grading/test_{regrets,summary}.py})
 
 echo "-- Linux"
 for cpu in x86_64 aarch64; do
@@ -40,7 +40,7 @@ PATH=/nowhere "$(command -v python3)" "${install[@]}" x86_64
 PYTHONPATH=$work/x86_64 pytest -q tests/python
 on_aarch64() { PYTHONPATH=$work/aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu "$ARM_PYTHON/bin/python3.11" "$@"; }
 on_aarch64 "${install[@]}" aarch64
-on_aarch64 -m pytest -q "${numpy_tests[@]}" tests/python/test_{header,regrets}.py
+on_aarch64 -m pytest -q "${numpy_tests[@]}" tests/python/{native/test_header,grading/test_regrets}.py
 
 echo "-- Windows"
 export WINEPREFIX=$work/wine WINEDEBUG=-all

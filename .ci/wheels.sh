@@ -55,7 +55,8 @@ echo "-- the wheel's tests, and those that need no more on the oldest pandas and
 pip install --no-deps --target built "$wheel"
 PYTHONPATH=$work/built pytest -q tests/python
 oldest/bin/pip install numpy==1.23.5 pandas==2.0.0 pyarrow==12.0.1 polars pytest
-oldest/bin/pytest -q tests/python/test_{arrow,calls,hold,index,long_tables,regrets,settled,streams,summary}.py -k "not polars and not other_columns"
+oldest/bin/pytest -q tests/python/{data/test_{arrow,index,long_tables},solving/test_{calls,hold,settled}}.py \
+    tests/python/{grading/test_{regrets,summary},test_streams}.py -k "not polars and not other_columns"
 
 echo "-- the same wheel on the newer Python"
 newest/bin/pip install --force-reinstall --no-deps "$wheel"

@@ -92,7 +92,7 @@ def regret(
     market, strategy, places = _read(prices, positions, ask, by, rules)
     given = _strategy.lines(market, strategy)
     held = _strategy.closed(market, given, places)
-    lost = _strategy.along(market, held, places)
+    lost = _solve.grades(market, held)
     return _results.by_bar(places, market.layout.in_rows(lost))
 
 

@@ -21,7 +21,7 @@ from ._solving._refusals import of_rules, refusal
 from ._solving._rules import refuse_all_in, refusing_other_rules, terms
 
 # The library's stream, and the dates of the last push that had any. A push replaces it whole.
-_State = tuple[c.CStream, _push_order.Period]
+_State = tuple[c.CStream, _push_order.Period | None]
 
 
 class _OneBar:
@@ -78,7 +78,7 @@ class Stream:
         if status := c.function("stream_init")(byref(stream), byref(self._terms.shared)):
             _, cause = of_rules(status, self._terms.shared)
             raise c.refusal(status, cause=cause)
-        self._state: _State = (stream, [])
+        self._state: _State = (stream, None)
         self._lock = threading.RLock()
         self._one_bar = _OneBar()
         _STREAMS[id(self)] = self
@@ -141,7 +141,7 @@ class Stream:
         market = Market(table, ask, None, self._terms, is_push=True)
         market.need_one_asset("push")
         old_stream, old_period = self._state
-        _push_order.check_follows(old_period, market.period)
+        period = _push_order.followed(old_period, market.period)
 
         stream = c.CStream.from_buffer_copy(old_stream)
         bars = c_size_t(table.bars)
@@ -151,7 +151,6 @@ class Stream:
         outputs = (c.pointer(slots), bars, byref(count))
         if status := c.function("stream_push")(byref(stream), *inputs, *outputs):
             raise refusal(market, status, 0)
-        period = market.period or old_period
         return (stream, period), c.first_trades(slots, count.value)
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._data import _copies, _index_checks
-from ._data._arrays import Array, library_of
+from ._data._arrays import Array, as_list, is_missing, library_of
 from ._data._layout import Layout
 from ._data._table import Table
 from ._solving import _zeros
@@ -43,7 +43,8 @@ def surrogate(
     ohlc : bool, optional
         Whether the prices are a frame of one asset's bars. By default they are if it has the
         columns Open, High, Low and Close, in any letter case. Each gap and each body gets a sign of
-        its own, and the wicks are mirrored with the body. Other columns are kept.
+        its own, and the wicks are mirrored with the body. Adj Close keeps its ratio to the close,
+        and other columns are kept as they are.
 
     Returns
     -------
@@ -113,6 +114,7 @@ def _of_bars(frame: Any, compound: bool, random: np.random.Generator) -> Any:
     """The path open, close, open, close is copied as one series, and the wicks are put back."""
     names = _names_of_prices(frame)
     table = Table(_copies.selected(frame, names), "prices")
+    _refuse_several_symbols(frame)
     opens, highs, lows, closes = _checked(table, compound)
     path = np.column_stack([opens, closes]).ravel()
     is_flipped = _flips(random, len(path))
@@ -135,8 +137,30 @@ def _of_bars(frame: Any, compound: bool, random: np.random.Generator) -> Any:
     new_lows = np.where(np.isnan(lows) | is_before_the_path, lows, new_lows)
     # Rounding must not give a range to a bar that had none.
     new_lows = np.where(highs == lows, new_highs, new_lows)
-    new_bars = np.array([new_path[::2], new_highs, new_lows, new_path[1::2]])
-    return _copies.replaced(frame, names, new_bars)
+    new_bars = [new_path[::2], new_highs, new_lows, new_path[1::2]]
+
+    for name in _named(frame, "adj close", "adj_close"):
+        (adjusted,) = Table(frame[name], "adjusted closes").doubles(positive=False)
+        ratios = np.divide(adjusted, closes, out=np.ones(len(closes)), where=closes != 0)
+        names.append(name)
+        new_bars.append(ratios * new_path[1::2])
+    return _copies.replaced(frame, names, np.array(new_bars))
+
+
+def _refuse_several_symbols(frame: Any) -> None:
+    for name in _named(frame, "symbol", "ticker"):
+        symbols = {symbol for symbol in as_list(frame[name]) if not is_missing(symbol)}
+        if len(symbols) > 1:
+            raise ValueError(
+                f"column {name!r} has {len(symbols)} values, but bars are copied for one asset at "
+                "a time: select the rows of one, or pivot the closes into a column for each"
+            )
+
+
+def _named(frame: Any, *wanted: str) -> list[str]:
+    """The frame's columns that have one of some names, in any letter case."""
+    names = _copies.column_names(frame)
+    return [name for name in names if isinstance(name, str) and name.lower() in wanted]
 
 
 def _ends_of_bodies(path: Array) -> tuple[Array, Array]:
@@ -166,7 +190,7 @@ def _names_of_prices(frame: Any) -> list[str]:
         )
     found = []
     for wanted in _OHLC:
-        matches = [name for name in names if isinstance(name, str) and name.lower() == wanted]
+        matches = _named(frame, wanted)
         if len(matches) != 1:
             raise ValueError(
                 f"bars take a frame of one asset with one column named {wanted.title()}, "

@@ -172,11 +172,52 @@ def test_columns_of_two_levels_are_told_how_to_pick_one_asset(level, ohlc):
 
 def test_a_long_table_is_told_to_unstack():
     wide = pd.DataFrame({"A": BARS["Close"], "B": BARS["Open"]})
-    with pytest.warns(DataWarning, match="levels 0 and 1 .*unstack") as caught:
-        surrogate(wide.stack(), compound=True)
-    with pytest.raises(ValueError, match="restart.*unstack") as refusal:
-        surrogate(wide.unstack(), compound=True)
-    assert "by=" not in str(caught[0].message) + str(refusal.value)
+    for prices in (wide.stack(), wide.unstack()):
+        with pytest.raises(ValueError, match="levels 0 and 1 .*unstack") as refusal:
+            surrogate(prices, compound=True)
+        assert "by=" not in str(refusal.value)
+
+
+LIBRARIES = [pd.DataFrame, pl.from_pandas, lambda own: pa.table(own.reset_index(drop=True))]
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("name", ["symbol", "Ticker"])
+def test_bars_of_several_symbols_are_refused(name, library):
+    with pytest.raises(ValueError, match=f"'{name}' has 2 values.*select the rows of one"):
+        surrogate(library(BARS[:6].assign(**{name: list("ABABAB")})), compound=True)
+    one = library(BARS[:3].assign(**{name: ["A", None, "A"]}))
+    assert len(surrogate(one, compound=True)) == 3
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("compound", [False, True])
+@pytest.mark.parametrize("name", ["Adj Close", "adj_close"])
+def test_an_adjusted_close_keeps_its_ratio_to_the_close(name, compound, library):
+    ratios = np.linspace(0.8, 1, len(BARS))
+    ratios[5] = np.nan
+    bars = BARS.assign(**{name: ratios * BARS["Close"]})
+    copy = surrogate(library(bars), compound=compound, rng=1)
+    assert np.array_equal(copy["Close"], surrogate(BARS, compound=compound, rng=1)["Close"])
+    assert np.allclose(np.asarray(copy[name]) / np.asarray(copy["Close"]), ratios, equal_nan=True)
+
+
+def test_arrow_bars_with_an_index_from_pandas_are_refused():
+    for bars in (BARS[::-1], pd.concat({"A": BARS, "B": BARS})):
+        with pytest.raises(TypeError, match="is an index from pandas: call to_pandas"):
+            surrogate(pa.Table.from_pandas(bars), compound=True)
+
+
+@pytest.mark.filterwarnings("ignore:.*order was not checked")
+def test_names_that_a_library_could_take_for_something_else():
+    expected = surrogate([7, None, 5, 3, 6], compound=False, rng=1)
+    frame = pl.DataFrame({"^GSPC$": [7, None, 5, 3, 6], "*": 1})
+    copy = surrogate(frame, compound=False, rng=1)
+    assert copy.columns == frame.columns
+    assert copy.to_series(0).to_list() == [expected[0], None, *expected[2:]]
+    assert surrogate(frame.to_series(0), compound=False, rng=1).name == "^GSPC$"
+    series = pd.Series([7, None, 5, 3, 6], ["a", "b", "columns", "to_pylist", "type"])
+    assert np.array_equal(surrogate(series, compound=False, rng=1), expected, equal_nan=True)
 
 
 @pytest.mark.parametrize("name", ["Open", "High", "Low", "Close"])
@@ -188,8 +229,8 @@ def test_a_price_of_0_gets_a_warning(name):
             surrogate(prices, compound=False)
 
 
-def test_an_arrow_table_keeps_its_metadata_its_index_and_columns_of_one_name():
-    bars = (100 * BARS).round().astype("Int64")
+def test_an_arrow_table_keeps_its_metadata_and_columns_of_one_name():
+    bars = (100 * BARS).round().astype("Int64").reset_index(drop=True)
     table = pa.Table.from_pandas(bars)
     table = table.replace_schema_metadata(table.schema.metadata | {b"feed": b"daily"})
     copy = surrogate(table, compound=True, rng=1)

@@ -70,7 +70,7 @@ def as_list(data: Any) -> Any:
         is_lossless = np.array_equal(coarse, data, equal_nan=True)
         return coarse.tolist() if is_lossless else list(data)
     for method in ("to_pylist", "tolist", "to_list"):
-        if hasattr(data, method):
+        if hasattr(type(data), method):
             return getattr(data, method)()
     return data
 
@@ -79,6 +79,11 @@ def is_absent(value: Any) -> bool:
     """Whether it is one of the marks for a missing value, other than NaN."""
     pandas = sys.modules.get("pandas")
     return value is None or value is np.ma.masked or value is getattr(pandas, "NA", None)
+
+
+def is_missing(value: Any) -> bool:
+    """As `is_absent`, but NaN and NaT count too."""
+    return is_absent(value) or bool(value != value)  # noqa: PLR0124
 
 
 def library_of(data: object) -> str | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _results
 from ._arrays import Array, library_of
-from ._table import Table
+from ._table import Table, refuse_stored_index
 
 
 def like(data: Any, table: Table, columns: Array) -> Any:
@@ -41,11 +41,13 @@ def column_names(frame: Any) -> list[Any]:
         return []
     if library_of(frame) == "pyarrow":
         return list(getattr(frame, "column_names", []))
-    return list(getattr(frame, "columns", []))
+    # A Series has an attribute for each of its labels, so it is the type that is asked.
+    return list(frame.columns) if hasattr(type(frame), "columns") else []
 
 
 def selected(frame: Any, names: list[str]) -> Any:
     if library_of(frame) == "pyarrow":
+        refuse_stored_index(frame, "prices")
         return frame.select(names)
     return frame[names]
 
@@ -89,8 +91,9 @@ def _noting_floats(schema: Any, names: set[str]) -> Any:
 def _column_like(column: Any, values: Array) -> Any:
     """A column of polars or Arrow. Both tell a null from a NaN, so a null stays a null."""
     if library_of(column) == "polars":
-        new_column = type(column)(column.name, values)
-        return new_column.set(column.is_null(), None)
+        # polars would take a name such as ^GSPC$ for a pattern.
+        is_null = column.alias("").is_null()
+        return type(column)("", values).set(is_null, None).alias(column.name)
     arrow = sys.modules["pyarrow"]
     new_column = arrow.array(values, mask=np.asarray(column.is_null()))
     if isinstance(column, arrow.ChunkedArray):

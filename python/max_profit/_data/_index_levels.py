@@ -8,7 +8,7 @@ import numpy as np
 from .._warnings import warn
 from ._arrays import Array
 from ._layout import Layout
-from ._old_pandas import factorized
+from ._pandas_labels import factorized
 
 IF_MEANT = "If the rows are right as they are, drop the index with reset_index(drop=True)"
 
@@ -26,6 +26,7 @@ class Level:
 
     def __init__(self, layout: Layout, at: int) -> None:
         index = layout.table.index
+        self.at = at
         self.name = at if index.names[at] is None else index.names[at]
         codes, labels = _codes_and_labels(index, at)
         if labels.dtype.name == "category":
@@ -62,6 +63,15 @@ class Level:
             if any(len(str(text).strip()) < _SHORTEST_DATE for text in texts):
                 return None
         return np.asarray(dates.tz_convert(None))
+
+
+def two_levels_vary(names: list[object], advice_on_assets: str = "pass by=") -> ValueError:
+    return ValueError(
+        f"levels {' and '.join(map(repr, names))} of the index vary within one asset. If one of "
+        f"them names assets, {advice_on_assets}, or select one asset, as a Stream needs. If "
+        "together they are the time, as in (day, hour), make one timestamp of them, or call "
+        "reset_index(drop=True)"
+    )
 
 
 def warn_unchecked(advice_on_assets: str = "pass by=") -> None:

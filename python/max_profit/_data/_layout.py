@@ -18,12 +18,13 @@ class Layout:
 
     is_long = False  # whether keys tell the assets apart
     level: int | None = None  # the level of the index that has those keys
-    _in_place_of_by = ""
+    advice_on_assets = "pass by="  # says what to do if the rows hold many assets
 
     def __init__(self, table: Table, in_place_of_by: str = "") -> None:
         """A call that has no `by` says what its caller should do with many assets instead."""
         self.table = table
-        self._in_place_of_by = in_place_of_by
+        if in_place_of_by:
+            self.advice_on_assets = in_place_of_by
         self.is_single = table.is_flat  # A single asset gets a bare result.
         self.bounds: Array = np.arange(len(table.columns) + 1, dtype=np.int64) * table.bars
 
@@ -47,12 +48,6 @@ class Layout:
     def order(self) -> Array:
         """The assets, as a result lists them."""
         return np.arange(len(self))
-
-    def advice_on_assets(self, level: object = None) -> str:
-        """What to do if the rows hold many assets, which that `level` of the index may name."""
-        if self._in_place_of_by:
-            return self._in_place_of_by
-        return "pass by=" if level is None else f"pass by={level!r}"
 
     def has_one_order(self) -> bool:
         """Whether a plain list with a value for each asset can mean only one thing."""

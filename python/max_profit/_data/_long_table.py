@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_list, is_absent
+from ._arrays import Array, as_list, is_missing
 from ._layout import Layout
-from ._old_pandas import factorized
+from ._pandas_labels import factorized
 from ._table import Columns, Table
 
 _FOR_SEVERAL = "For several keys, pass by=frame.groupby([...]).ngroup()"
@@ -178,8 +178,7 @@ def _numbered(keys: Any) -> tuple[Array, Array]:
     numbers: dict[Any, int] = {}
     known: list[Any] = []
     for key in dict.fromkeys(keys):
-        is_missing = is_absent(key) or key != key  # noqa: PLR0124
-        if is_missing:
+        if is_missing(key):
             numbers[key] = -1
         else:
             numbers[key] = len(known)

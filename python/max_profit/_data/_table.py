@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import EXACT, Array, as_array, is_absent, library_of
-from ._old_pandas import are_same_index
+from ._pandas_labels import are_same_index
 
 Columns = Array | list[Array]
 
@@ -73,19 +73,11 @@ class Table:
             return list(data.get_columns())
         elif hasattr(data, "num_columns"):  # Arrow
             self.names = data.schema.names
-            self._refuse_stored_index(data.schema.pandas_metadata or {})
+            refuse_stored_index(data, self.what)
             return list(data.columns)
         else:
             self._refuse_what_has_no_shape(data)
         return None
-
-    def _refuse_stored_index(self, pandas_metadata: Any) -> None:
-        for name in pandas_metadata.get("index_columns", ()):
-            if name in self.names:
-                raise TypeError(
-                    f"column {name!r} of the {self.what} is an index from pandas: call "
-                    "to_pandas() to have its order checked, or drop that column"
-                )
 
     def _refuse_what_has_no_shape(self, data: Any) -> None:
         cause = f"{self.what} must have one dimension or two"
@@ -199,6 +191,16 @@ class Table:
         if not parts:
             return ""
         return ", ".join(parts) + ": "
+
+
+def refuse_stored_index(arrow_table: Any, what: str) -> None:
+    schema = arrow_table.schema
+    for name in (schema.pandas_metadata or {}).get("index_columns", ()):
+        if name in schema.names:
+            raise TypeError(
+                f"column {name!r} of the {what} is an index from pandas: call "
+                "to_pandas() to have its order checked, or drop that column"
+            )
 
 
 def _is_large_integer(value: float) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._data._arrays import as_list
 from .._data._layout import Layout
-from .._data._old_pandas import are_same_index
+from .._data._pandas_labels import are_same_index
 from .._warnings import warn
 
 _HINT = "give one for each column or key, or fold costs that vary by bar into ask="

@@ -1,4 +1,4 @@
-"""The four rules for a pandas index."""
+"""The rules for a pandas index."""
 
 import contextlib
 import copy
@@ -137,22 +137,20 @@ def test_two_levels_that_vary(outer, inner):
         [1, 2, 100, 101], pd.MultiIndex.from_arrays([outer, inner], names=["x", None])
     )
     for call in (profit, Stream().push):
-        with pytest.warns(DataWarning, match="^levels 'x' and 1 .*by=") as warned:
+        with pytest.raises(ValueError, match="^levels 'x' and 1 .*by=.*one timestamp.*reset_index"):
             call(prices)
-        assert len(warned) == 1
-    with pytest.warns(DataWarning):
-        assert profit(prices) == 100
+    assert profit(prices.reset_index(drop=True)) == 100
 
 
-def test_dates_that_restart_or_repeat():
+def test_many_assets_in_any_order_and_dates_that_repeat():
     by_day, by_symbol = WIDE.stack(), WIDE.unstack()
     late, numbered = by_symbol.drop(("B", DAYS[0])), by_symbol.rename({"A": 7, "B": 3})
-    for prices in (by_symbol, by_symbol.swaplevel(), late, numbered):
+    for prices in (by_day, by_day[::-1], by_symbol, by_symbol.swaplevel(), late, numbered):
         for call in (profit, trades, labels):
-            with pytest.raises(ValueError, match="dates restart.*by='symbol'"):
+            with pytest.raises(ValueError, match="vary within one asset.*by="):
                 call(prices)
-    with pytest.raises(ValueError, match="newest first"):
-        profit(by_day[::-1])
+    with pytest.raises(ValueError, match="levels 'venue' and 'day'"):
+        profit(pd.concat({"X": by_day, "Y": by_day}, names=["venue"]), by="symbol")
     for prices, cause in [(by_day, "repeat"), (by_symbol, "are out of order")]:
         with pytest.warns(DataWarning, match=f"dates {cause}.*by="):
             profit(prices.droplevel("symbol"))
@@ -187,8 +185,6 @@ def test_falling_numbers_that_could_be_dates(last):
 @pytest.mark.parametrize("index", DATES.values(), ids=DATES)
 def test_a_push_may_not_go_back_in_time(index):
     prices, stream = pd.Series([10, 12, 15, 16], index), Stream()
-    if index.nlevels > 1:
-        prices = prices.swaplevel()  # The symbol is not read, so the day must come before it.
     stream.push(prices.iloc[:3])
     stream.push(prices.iloc[:0])
     for twin, rows in [(stream, [1, 2]), (copy.copy(stream), [1])]:
@@ -209,31 +205,26 @@ TIMES = pd.to_datetime(["09:00", "10:00"], format="%H:%M")
 ISO_DAYS, OTHER_DAYS = ["2021-01-04", "2021-01-05"], ["01/04/2021", "01/05/2021"]
 
 
-@pytest.mark.parametrize("days", [ISO_DAYS, OTHER_DAYS, [20210104, 20210105], [1, 2]])
-@pytest.mark.parametrize("times", [TIMES, TIMES.tz_localize("Australia/Sydney")])
-def test_times_of_day_may_restart(days, times):
-    index = pd.MultiIndex.from_product([days, times])
-    for own, expected in [(index, 4), (index.swaplevel(), 4), (index[1:3], 0)]:
-        with pytest.warns(DataWarning, match="^levels 0 and 1") as warned:
-            assert profit(pd.Series([7, 1, 5, 3][: len(own)], own)) == expected
-        assert len(warned) == 1
+@pytest.mark.filterwarnings("ignore:.*order was not checked")
+@pytest.mark.parametrize("outer", [DAYS[:2], ISO_DAYS, OTHER_DAYS, [20210104, 20210105], [1, 2]])
+@pytest.mark.parametrize("inner", [TIMES, ["0930", "1000"], ["A", "B"], [9, 10]])
+def test_two_levels_may_not_vary_from_push_to_push(outer, inner):
+    prices = pd.Series([7, 1, 5, 3], pd.MultiIndex.from_product([outer, inner]))
+    for first, second, refused in [([0], [1], [2]), ([0], [2], [3]), ([], [0, 1], [3])]:
+        stream = Stream()
+        stream.push(prices.iloc[first])
+        stream.push(prices.iloc[second])
+        with pytest.raises(ValueError, match="^levels .* and 1 .*Stream.*one timestamp"):
+            stream.push(prices.iloc[refused])
+        assert stream.bars == 2
 
 
-@pytest.mark.parametrize(
-    ("levels", "warning"),
-    [
-        ([["2200", "2300", "0000", "0100"]], UNCHECKED),
-        ([OTHER_DAYS, ["0930", "1000"]], UNCHECKED),
-        ([ISO_DAYS, ["0930", "1000"]], UNCHECKED),
-        ([OTHER_DAYS, TIMES], "Unless a level before it, which was not read, has moved on"),
-        ([[1, 2], TIMES], "was not read"),
-    ],
-)
-def test_a_push_is_not_refused_on_what_was_not_read(levels, warning):
-    prices, stream = pd.Series([7, 1, 5, 3], pd.MultiIndex.from_product(levels)), Stream()
-    with pytest.warns(DataWarning, match=warning):
-        made = [stream.push(prices.iloc[[row]]).tolist() for row in range(4)]
-    assert (made, stream.profit) == ([[], [], [], [(1, 2, 1)]], 4)
+@pytest.mark.parametrize("levels", [[["2300", "0000"]], [DAYS[:1], ["2300", "0000"]]])
+def test_a_push_is_not_refused_on_what_was_not_read(levels):
+    prices, stream = pd.Series([1, 5], pd.MultiIndex.from_product(levels)), Stream()
+    with pytest.warns(DataWarning, match=UNCHECKED):
+        made = [stream.push(prices.iloc[[row]]).tolist() for row in range(2)]
+    assert (made, stream.profit) == ([[], []], 4)
 
 
 @pytest.mark.parametrize(
@@ -283,10 +274,11 @@ def test_pushes_on_the_last_timestamp_get_one_warning():
     ]
     assert stream.bars == 6
     assert issubclass(DataWarning, UserWarning)
-    prices, stream = pd.Series(FOUR, DATES["symbol and day"].swaplevel()), Stream()
-    stream.push(prices)
-    with pytest.warns(DataWarning, match="counted twice"):
-        stream.push(prices.iloc[3:])
+    for index in (DATES["symbol and day"], INDEXES["a level of NaT"]):
+        prices, stream = pd.Series(FOUR, index), Stream()
+        stream.push(prices)
+        with pytest.warns(DataWarning, match="counted twice"):
+            stream.push(prices.iloc[3:])
 
 
 def test_epoch_times_that_go_back_get_a_warning_and_other_labels_none():

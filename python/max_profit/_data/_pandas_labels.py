@@ -1,4 +1,4 @@
-"""Two things that the oldest pandas that we allow does not do by itself."""
+"""Compares and numbers the labels of pandas by their values, however those are stored."""
 
 import sys
 from typing import Any

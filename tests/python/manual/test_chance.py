@@ -82,6 +82,34 @@ def test_fading_the_gap_is_a_finding_only_if_the_gap_predicts_the_body(job, edge
     assert least <= findings <= most
 
 
+def bricks(close, size=0.02):
+    """Renko bricks: a new one is laid at each close that is a whole brick from the last."""
+    laid = [np.log(close.iloc[0])]
+    for level in np.log(close):
+        while abs(level - laid[-1]) >= size:
+            laid.append(laid[-1] + np.copysign(size, level - laid[-1]))
+    return pd.Series(np.exp(laid))
+
+
+def test_bricks_of_noise_are_no_finding_if_they_are_made_again_from_each_copy(job):
+    def earned(prices):  # It follows the last brick.
+        held = np.sign(prices.diff())
+        return max_profit.summary(prices, held, compound=True, allow_short=True)["earned"]
+
+    random = np.random.default_rng(10)
+    copy = partial(max_profit.surrogate, compound=True, rng=random)
+    of_copied_bricks = of_copied_prices = 0
+    for _ in range(20):
+        close = walk(random, 500, step=0.02)
+        real = earned(bricks(close))
+        scores = [earned(copy(bricks(close))) for _ in range(19)]
+        of_copied_bricks += job["share"]([real, *scores]) <= 0.05
+        scores = [earned(bricks(copy(close))) for _ in range(19)]
+        of_copied_prices += job["share"]([real, *scores]) <= 0.05
+    assert of_copied_bricks == 20
+    assert of_copied_prices <= 3
+
+
 @pytest.mark.parametrize("scores", [[np.nan, 1, 2], [2, np.nan, 1]])
 def test_a_score_that_is_missing_is_no_skill(job, scores):
     with pytest.raises(ValueError, match="NaN"):

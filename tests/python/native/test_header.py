@@ -10,7 +10,7 @@ import numpy as np
 import max_profit
 from max_profit._native import _header as c
 
-HEADER = Path(__file__).parents[2] / "include/max_profit.h"
+HEADER = Path(__file__).parents[3] / "include/max_profit.h"
 STRUCTS = {"rules": c.CRules, "trade": c.CTrade, "progress": c.CProgress, "stream": c.CStream}
 
 

@@ -1,7 +1,6 @@
 """The regrets of a strategy, and of every move."""
 
 import math
-import sys
 from random import Random
 
 import numpy as np
@@ -32,6 +31,7 @@ def test_regret_keeps_the_index():
         regret(pd.Series(WEEK, DAYS), pd.Series([1] * 6))
 
 
+@pytest.mark.filterwarnings("ignore:.*sold at a bid of 0")
 def test_regret_adds_up_to_what_was_not_earned():
     random = Random(2)
     for _ in range(300):
@@ -79,39 +79,14 @@ def test_positions_that_cannot_be_held_are_refused(held, cause):
         regret([1, 2, None, 4], held)
 
 
-@pytest.mark.parametrize("rules", [{}, {"compound": True}, {"compound": True, "allow_short": True}])
-@pytest.mark.parametrize("end", [[1, 1], [1, None]])
-def test_a_mark_for_no_bid_is_not_closed_at(rules, end):
-    for mark in [1e-9, 5e-324] if rules else [0, -1, -sys.float_info.max]:
-        for asks in ([11, 12], [None, sys.float_info.max]):
-            with pytest.warns(DataWarning, match="^bar 2: the position cannot be closed"):
-                found = regret([5, 9, mark, mark], [1, 1, *end], ask=[6, 10, *asks], **rules)
-            assert found.tolist() == [0, 0, 0, 0]
-
-
-@pytest.mark.parametrize("compound", [False, True])
-@pytest.mark.parametrize("mark", [99, 999_999, sys.float_info.max])
-def test_a_mark_for_no_ask_is_not_closed_at(mark, compound):
-    rules = {"allow_short": True, "compound": compound}
-    with pytest.warns(DataWarning, match="^bar 2: the position cannot be closed"):
-        assert regret([9, 5, 4], [-1] * 3, ask=[10, 6, mark], **rules).tolist() == [0, 0, 0]
-
-
-@pytest.mark.parametrize(
-    ("bid", "ask", "held", "bar"),
-    [
-        ([9, 6, 8, 1, 3], [9, 7, 9, 2, 999999], [0, 0, 1, -1, 0], 4),
-        ([9, 6, 8, 7], [9, 999999, 9, 8], [-1, 0, 0, 0], 1),
-        ([9, 6, 8, 7], [9, 999999, 9, 8], [0, 1, 0, 0], 1),
-        ([9, 0, 8, 7], [9, 9, 9, 8], [1, 0, 0, 0], 1),
-    ],
-)
-def test_the_strategys_own_deal_at_a_mark_stands_with_a_warning(bid, ask, held, bar):
-    ceiling = oracle.best(bid, ask, allow_short=True)
-    with pytest.warns(DataWarning, match=f'^bar {bar}: .*looks like a mark for "no quote"'):
-        found = regret(bid, held, ask=ask, allow_short=True)
-    assert found.sum() == ceiling - oracle.earned(held, bid, ask)
-    assert regret(bid, [0] * len(bid), ask=ask, allow_short=True).sum() == ceiling
+@pytest.mark.parametrize("end", [[1], [0.5], [None], [1, 1], [None, None]])
+def test_a_long_that_is_sold_for_the_user_at_a_bid_of_0_gets_a_warning(end):
+    bars = 2 + len(end)
+    bid, ask = [5, 9, 0, None][:bars], [6, 10, 1, None][:bars]
+    with pytest.warns(DataWarning, match="^bar 2: .*sold at a bid of 0.*NaN"):
+        assert regret(bid, [1, 1, *end], ask=ask).sum() == 9
+    assert regret(bid, [1, 1, 0, 0][:bars], ask=ask).sum() == 9
+    assert regret(bid, [1, 0, 1, 1][:bars], ask=ask).sum() == 0
 
 
 def test_the_advice_on_positions_gives_what_was_meant():
@@ -123,7 +98,6 @@ def test_the_advice_on_positions_gives_what_was_meant():
         regret([1, 2, 3], [1, None, 0])
 
 
-@pytest.mark.filterwarnings("ignore:.*looks like a mark")
 def test_a_position_that_the_strategy_closed_at_a_price_is_never_rewritten():
     option = regret([1, 1.2, 0.1, 0], [1, 1, 1, 0], ask=[1.01, 1.21, 0.11, 0.1])
     assert option.sum() == pytest.approx(1.2)
@@ -148,7 +122,8 @@ def test_a_stock_locked_at_its_limit_gets_a_warning():
 
 def test_a_real_last_quote_is_closed_at_however_bad():
     assert regret([5, 9, 0], [1, 1, 1]).tolist() == [0, 9, 0]
-    assert regret([5, 9, 0], [1, 1, 1], ask=[6, 10, 1]).tolist() == [0, 9, 0]
+    assert regret([5, 9, 0.01], [1, 1, 1], ask=[6, 10, 11]).tolist() == [0, 8.99, 0]
+    assert regret([9, 5, 4], [-1] * 3, ask=[10, 6, 999], allow_short=True).sum() == 3 + 990
     assert regret([9, 1], [1, 1], ask=[9, 3]).tolist() == [8, 0]
     assert regret([50, 90, 30], [1, 1, 1], ask=[51, 91, 40]).tolist() == [0, 60, 0]
     assert regret([9, 5, 40], [-1] * 3, ask=[10, 6, 41], allow_short=True).sum() == 37 + 32

@@ -35,6 +35,9 @@ ALL_IN = {"compound": True, "allow_short": True}
         (PRICES, [0, 0, 0, 0, 0, 1], {}, [0, 0, 7, 0, NAN]),
         (PRICES, [NAN] * 6, {}, [0, 0, 0, 0, NAN]),
         ([3, 2], [1, 0], {}, [1, -1, 0, 0, NAN]),
+        ([10, 1e15, 10, 10.03], [0, 0, 1, 0], {}, [1, 0.03, 1e15, 1e15, 3e-17]),
+        ([1, 0.9, 0.5], [1, 1, 1], {"ask": [1.05, 1, 1]}, [1, -0.55, 0, 0, NAN]),
+        ([1, 0.9, 0.6], [1, 1, 1], {"ask": [1.05, 1, 1]}, [1, -0.45, 0, 0, NAN]),
         ([], [], {}, [0, 0, 0, 0, NAN]),
         ([1, 3, 3], [-1, -1, 0], ALL_IN, [1, -math.inf, math.log(3), math.log(3), -math.inf]),
     ],
@@ -67,12 +70,25 @@ def test_both_are_the_oracles(seed):
     assert list(found.values())[:4] == [trades, earned, oracle.best(*bars, **rules), sum(near) / 2]
 
 
+@pytest.mark.parametrize("compound", [False, True])
+def test_what_was_earned_is_the_ceiling_less_the_regrets(compound):
+    draw = np.random.default_rng(3)
+    for _ in range(100):
+        bid = draw.uniform(20, 30, 12) - (0 if compound else 25)
+        held = draw.integers(-1, 2, 12) * (1 if compound else draw.random(12))
+        rules = {"ask": bid + draw.random(12), "fee_rate": 0.01, "allow_short": True}
+        rules |= {"compound": True} if compound else {"fee": 0.3}
+        expected = profit(bid, **rules) - regret(bid, held, **rules).sum()
+        assert summary(bid, held, **rules)["earned"] == pytest.approx(expected, abs=1e-12)
+
+
 def test_the_best_plan_captures_everything_when_compounding_with_shorts():
     prices = 100 * np.exp(np.random.default_rng(1).normal(0, 0.02, 500).cumsum())
     rules = {"fee_rate": 0.001, **ALL_IN}
     found = summary(prices, positions(prices, **rules), **rules)
-    assert found["capture"] == 1
-    assert found["fair_ceiling"] == profit(prices, **rules) == frontier(prices, **rules)[-1]
+    assert 1 - 1e-12 < found["capture"] <= 1
+    assert found["fair_ceiling"] == pytest.approx(profit(prices, **rules), rel=1e-12)
+    assert profit(prices, **rules) == frontier(prices, **rules)[-1]
     assert found["trades"] == len(frontier(prices, **rules)) - 1
     assert np.exp(frontier([100, 50, 50, 25], **ALL_IN)) == pytest.approx([1, 1.75, 2.25])
 
@@ -248,3 +264,7 @@ def test_faults_are_named():
         frontier(PRICES, max_trades=-1)
     with pytest.raises(ValueError, match="bar 2: the position is missing"):
         summary(PRICES, [0, 1, NAN, 1, 0, 0])
+    with pytest.raises(ValueError, match="bar 1: the position changes with no price"):
+        summary([1, NAN, 3], [1, 0, 0])
+    with pytest.raises(MaxProfitError, match="bar 0: .* infinite"):
+        summary([math.inf, 1, 3], [NAN, 1, 0])
