@@ -23,6 +23,22 @@ links_beside_another_archive launched/max_profit/libmax_profit.a
 CC="ccache gcc" cmake_user crossed -DFOLDER="$repo" -DCMAKE_SYSTEM_NAME=Linux -DTRIPLE=x86_64-unknown-linux-gnu
 links_beside_another_archive crossed/max_profit/libmax_profit.a
 
+echo "-- with a toolchain file's sysroot, and with its target"
+cat >old.cmake <<END
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_SYSROOT "$OLD_GLIBC")
+set(CMAKE_C_COMPILER_TARGET x86_64-conda-linux-gnu)
+set(CMAKE_C_COMPILER_EXTERNAL_TOOLCHAIN "${OLD_GLIBC%/*/sysroot}")
+END
+cmake_user old -DFOLDER="$repo" -DCMAKE_TOOLCHAIN_FILE="$PWD/old.cmake"
+newest=$(objdump -T old/max_profit/libmax_profit.so.1 | grep -oP 'GLIBC_2\.\K\d+' | sort -n | tail -n 1)
+[ "$newest" -le 17 ]
+PATH=$CROSS_RUST/bin:$PATH cmake_user arm -DFOLDER="$repo" -DTRIPLE=aarch64-unknown-linux-gnu \
+    -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=aarch64-linux-gnu \
+    -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu"
+# A sealed archive is one object.
+expect "$(ar t old/max_profit/libmax_profit.a) $(ar t arm/max_profit/libmax_profit.a)" "max_profit.o max_profit.o"
+
 echo "-- vendored below a workspace that does not list it, in a folder whose name is no glob"
 cargo new --quiet --vcs none vendoring
 printf '[workspace]\n' >>vendoring/Cargo.toml

@@ -14,6 +14,11 @@ for compiler in g++ clang++; do
         "$prefix/program" >"$prefix/printed"
     done
     diff examples/cpp/expected.txt "$prefix/printed"
+
+    errors=$("$compiler" -std=c++17 -fsyntax-only -x c++ "$prefix/include/max_profit.hpp" 2>&1 | grep 'error:' || true)
+    [[ $errors == *"needs C++20"* && $errors != *$'\n'* ]]
+    # As under MSVC, __cplusplus says too little here.
+    "$compiler" -std=c++11 -D_MSVC_LANG=202002L -E -x c++ "$prefix/include/max_profit.hpp" | grep -c 'namespace maxprofit' >/dev/null
 done
 
 (cd examples/node && npm test)

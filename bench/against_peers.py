@@ -122,8 +122,6 @@ def race_long_tables(prices: Prices) -> None:
     wide = pd.DataFrame(prices, days, symbols)
     by_asset, by_day = wide.unstack(), wide.stack()
     must_agree(positions(by_asset, "symbol"), positions(wide).T.ravel())
-    row = "`positions` of the same as a long table, sorted by asset | the wide frame"
-    race(row, prices.size, lambda: positions(by_asset, "symbol"), lambda: positions(wide))
     race_transform("asset", by_asset)
     race_transform("day", by_day)
 

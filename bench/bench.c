@@ -111,17 +111,14 @@ static void labels_table(void) {
 
 static void spacing_table(void) {
     static const row rows[] = {
-        {&LABELS, &LABEL_LOOP, HOLDING(5, 1e-4)},
-        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
-        {&LABELS, &LABEL_LOOP, HOLDING(10000, 1e-4)},
-        {&SETTLED_AT, &LABEL_LOOP, HOLDING(5, 1e-4)},
-        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, SHORTS)},
-        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, COMPOUND)},
         {&LABELS, &HOLD_LOOP, HOLDING(5, 1e-4)},
         {&LABELS, &GAP_LOOP, RULES(ANY, 3, 0, 1e-4, 0)},
         {&LABELS, &HOLD_LOOP, HOLDING(10000, 1e-4)},
         {&LABELS_2520, &HOLD_LOOP_2520, HOLDING(5, 1e-4)},
         {&LABELS_252, &HOLD_LOOP_252, HOLDING(5, 1e-4)},
+        {&SETTLED_AT, &LABEL_LOOP, HOLDING(5, 1e-4)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, SHORTS)},
+        {&LABELS, &LABEL_LOOP, RULES(ANY, 3, 0, 1e-4, COMPOUND)},
         {&PROFIT_F64, &CASH_HELD_GAP_F64, RULES(ANY, 3, 0, 1e-4, 0)},
         {&PROFIT_U32, &CASH_HELD_GAP, RULES(ANY, 3, 5, 0, SHORTS)},
     };
@@ -147,7 +144,6 @@ static void plain_table(void) {
     } rows[] = {
         {8, "textbook `if`", textbook_if},
         {1000, "branch-free", branch_free},
-        {30000, "textbook `if`", textbook_if},
         {30000, "branch-free", branch_free},
         {1 << 26, "only reading", read_only},
     };
@@ -185,6 +181,7 @@ static void limits_table(void) {
         {&TRADES_U32, &TABLE_U32, RULES(10000, 0, 0, 0, 0)},
         {&TRADES_F64, &TABLE_F64, RULES(100, 0, 0, 1e-4, 0)},
         {&TRADES_U32, &TABLE_U32, RULES(100, 3, 5, 0, SHORTS)},
+        {&TRADES_U32, &TABLE_U32, RULES(10000, 3, 5, 0, SHORTS)},
         {&TRADES_F64, &TABLE_F64, RULES(100, 3, 0, 0, COMPOUND)},
     };
     on_every_shape(rows, COUNT(rows));
@@ -192,7 +189,6 @@ static void limits_table(void) {
 
 static void frontier_table(void) {
     static const row rows[] = {
-        {&FRONTIER, &PROFIT_F64, RULES(10000, 0, 0, 1e-4, 0)},
         {&FRONTIER, &TABLE_F64, RULES(10000, 0, 0, 1e-4, 0)},
         {&FRONTIER, &LABEL_LOOP_EACH, RULES(10, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&FRONTIER, &LABEL_LOOP_EACH, RULES(20000, 0, 0, 1e-4, COMPOUND | SHORTS)},
@@ -213,14 +209,12 @@ static void scaling_table(void) {
     };
     puts("| call | baseline | prices | our time | its time | speed |\n| --- | --- | --- | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(rows); i++) {
-        for (size_t len = MILLION; len <= 10 * MILLION; len *= 10) {
-            series prices = make_series(rows[i].kind, len);
-            print_call(&rows[i].row);
-            printf(" a %s of %zu |", rows[i].name, len);
-            measure(&rows[i].row, prices, 1);
-            putchar('\n');
-            free_series(&prices);
-        }
+        series prices = make_series(rows[i].kind, 10 * MILLION);
+        print_call(&rows[i].row);
+        printf(" a %s of 10^7 |", rows[i].name);
+        measure(&rows[i].row, prices, 1);
+        putchar('\n');
+        free_series(&prices);
     }
 }
 

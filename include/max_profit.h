@@ -33,7 +33,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 6
+#define MAX_PROFIT_VERSION_MINOR 7
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -350,7 +350,8 @@ max_profit_status max_profit_grade(const double *bid,
 // Compounding with shorts instead takes about O(len log len) time on a random walk. At worst, as on
 // a steady decline, it takes O(len) time for each k until the values stop rising. Its working
 // memory is about 10 to 25 bytes a price on a random walk, and under 48 on any ordinary prices.
-// The bound is 88 bytes if the profit is above 270, or a price is above 1e30 or below 1e-30.
+// The bound rises to 88 bytes where doubles cannot hold the work. That is if wealth grows more
+// than e^270 times, or if a price is above 1e30 or below 1e-30.
 //
 // It takes the rules that max_profit_grade() does, and refuses the same prices.
 max_profit_status max_profit_frontier(const double *bid,
@@ -405,8 +406,8 @@ const char *max_profit_version(void);
 const char *max_profit_backend(void);
 
 // Writes the defaults of MAX_PROFIT_RULES_INIT, for languages that cannot use a macro. Pass the
-// size of your struct in bytes. If rules is NULL, or if no version of the struct has that size,
-// the call is refused and writes nothing.
+// size of your struct in bytes. If rules is NULL, or if no struct from version 1.5 on has that
+// size, the call is refused and writes nothing.
 max_profit_status max_profit_rules_init(struct max_profit_rules *rules, size_t size);
 
 // Starts a stream with no bars. It refuses a trade limit, a min_gap, a min_hold, and compounding

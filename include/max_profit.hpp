@@ -11,6 +11,11 @@
 #ifndef MAX_PROFIT_HPP
 #define MAX_PROFIT_HPP
 
+// MSVC keeps __cplusplus at 199711 by default, and has the standard in _MSVC_LANG.
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#error "max_profit.hpp needs C++20: compile with -std=c++20 or /std:c++20, or include max_profit.h"
+#else
+
 #include "max_profit.h"
 
 #include <concepts>
@@ -50,6 +55,8 @@ private:
 };
 
 namespace detail {
+
+enum class nothing {};
 
 inline void check(max_profit_status status) {
     if (status != MAX_PROFIT_OK) throw error(status, max_profit_status_message(status));
@@ -185,12 +192,16 @@ public:
         });
     }
 
-    std::vector<trade> push(double price) { return push(std::span<const double>(&price, 1)); }
-
-    // Without this, push({}) would push a price of 0.
-    std::vector<trade> push(std::initializer_list<double> prices) {
-        return push(std::span<const double>(prices.begin(), prices.size()));
+    // Takes one bar. It is a template so that braces never choose it.
+    template <std::convertible_to<double> Price>
+    std::vector<trade> push(Price price) {
+        return push({static_cast<double>(price)});
     }
+
+    // Braces may hold one price, or none. Two numbers could mean two bars, or a bid and an ask, so
+    // they do not compile: pass an array for each side.
+    std::vector<trade> push(const double (&price)[1]) { return push(quotes(price)); }
+    std::vector<trade> push(std::initializer_list<detail::nothing>) { return {}; }
 
     // The profit so far, the bars pushed and settled, and any open trade.
     max_profit_progress progress() const {
@@ -205,4 +216,5 @@ private:
 
 } // namespace maxprofit
 
+#endif // C++20
 #endif // MAX_PROFIT_HPP

@@ -169,8 +169,7 @@ fn grade_example() {
 fn frontier_example() {
     assert_eq!(
         printed(run(&compile("examples/c/frontier.c"), &[])),
-        "at most 0: 0\nat most 1: 4\nat most 2: 5\nat most 3: 5\n\
-         its 1 trade earned 2, which is 50%\n"
+        "trades 1, earned 2, ceiling 5, fair ceiling 4, capture 0.5\n"
     );
 }
 
@@ -199,30 +198,55 @@ fn stream_example() {
     );
 }
 
-/// Runs the first C program on a page of the manual.
-fn first_program_of(page: &str) -> String {
+/// The C programs on a page of the manual. A snippet goes at the end of the `main` before it.
+fn programs_of(page: &str) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap();
-    let (_, rest) = text.split_once("```c\n").unwrap();
-    let source = Path::new(SCRATCH).join(page.replace('/', "-") + ".c");
-    fs::write(&source, rest.split_once("```").unwrap().0).unwrap();
+    let mut programs: Vec<String> = Vec::new();
+    for rest in text.split("```c\n").skip(1) {
+        let code = rest.split_once("```").unwrap().0;
+        match programs.last_mut() {
+            Some(last) if !code.contains("int main") => {
+                last.insert_str(last.rfind('}').unwrap(), code)
+            }
+            _ => programs.push(code.into()),
+        }
+    }
+    programs
+}
+
+fn output_of(code: &str) -> String {
+    let name = format!("{}.c", std::thread::current().name().unwrap());
+    let source = Path::new(SCRATCH).join(name);
+    fs::write(&source, code).unwrap();
     printed(run(&compile(source), &[]))
 }
 
 #[test]
-fn the_readme_opens_on_a_c_program() {
+fn the_readme_opens_on_two_c_programs() {
     let readme = fs::read_to_string("README.md").unwrap();
     assert_eq!(readme.find("```"), readme.find("```c\n"));
-    assert_eq!(first_program_of("README.md"), "7\n");
+    assert!(readme.rfind("```c\n") < readme.find("```python"));
+    let outputs: Vec<_> = programs_of("README.md")
+        .iter()
+        .map(|code| output_of(code))
+        .collect();
+    assert_eq!(outputs, ["7\n", "buy at 99.2, sell at 106.1\n"]);
 }
 
 #[test]
-fn the_program_of_the_c_page() {
-    let bars = [(0, 6), (1, 0), (0, 1), (1, 0), (0, 2), (0, 0)];
-    let lines = bars.map(|(label, regret)| format!("label {label}, regret {regret}\n"));
-    assert_eq!(
-        first_program_of("docs/c.md"),
-        format!("ceiling 5\n{}", lines.concat())
-    );
+fn the_c_page_prints_what_its_comments_say() {
+    let programs = programs_of("docs/c.md");
+    assert_eq!(programs.len(), 2);
+    for code in programs {
+        let comments = code.lines().filter_map(|line| line.split_once("// "));
+        let said: Vec<_> = comments
+            .flat_map(|(_, comment)| comment.split(' '))
+            .collect();
+        assert_eq!(
+            output_of(&code).split_whitespace().collect::<Vec<_>>(),
+            said
+        );
+    }
 }
 
 /// Never under a runner, which has a stack of its own.

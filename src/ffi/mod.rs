@@ -264,7 +264,8 @@ pub unsafe extern "C" fn max_profit_grade(
 /// Compounding with shorts instead takes about O(len log len) time on a random walk. At worst, as on
 /// a steady decline, it takes O(len) time for each k until the values stop rising. Its working
 /// memory is about 10 to 25 bytes a price on a random walk, and under 48 on any ordinary prices.
-/// The bound is 88 bytes if the profit is above 270, or a price is above 1e30 or below 1e-30.
+/// The bound rises to 88 bytes where doubles cannot hold the work. That is if wealth grows more
+/// than e^270 times, or if a price is above 1e30 or below 1e-30.
 ///
 /// It takes the rules that max_profit_grade() does, and refuses the same prices.
 #[unsafe(no_mangle)]

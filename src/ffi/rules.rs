@@ -68,25 +68,18 @@ impl CRules {
 }
 
 /// Writes the defaults of MAX_PROFIT_RULES_INIT, for languages that cannot use a macro. Pass the
-/// size of your struct in bytes. If rules is NULL, or if no version of the struct has that size,
-/// the call is refused and writes nothing.
+/// size of your struct in bytes. If rules is NULL, or if no struct from version 1.5 on has that
+/// size, the call is refused and writes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_rules_init(rules: *mut CRules, size: usize) -> Status {
     guarded(|| {
         check(rules, 1)?;
-        if !CRules::SIZES.contains(&size) {
+        // This function came with 1.5. An earlier size is that of a binding with a wrong field type.
+        if size != size_of::<CRules>() {
             return Err(Status::BAD_STRUCT_SIZE);
         }
-        let defaults = CRules {
-            struct_size: size,
-            ..CRules::DEFAULT
-        };
-        // SAFETY: the caller has `size` bytes there, and `defaults` has at least as many.
-        unsafe {
-            rules
-                .cast::<u8>()
-                .copy_from_nonoverlapping((&raw const defaults).cast(), size)
-        };
+        // SAFETY: the pointer is aligned, and the caller has `size` bytes there.
+        unsafe { rules.write(CRules::DEFAULT) };
         Ok(())
     })
 }

@@ -203,15 +203,13 @@ static void rules_built_by_hand(void) {
     REFUSED(max_profit_rules_init(ASKEW(&out.rules), sizeof rules), MAX_PROFIT_MISALIGNED);
     REFUSED(max_profit_rules_init(&out.rules, 0), MAX_PROFIT_BAD_STRUCT_SIZE);
     REFUSED(max_profit_rules_init(&out.rules, sizeof rules + 8), MAX_PROFIT_BAD_STRUCT_SIZE);
-    const size_t sizes[] = {offsetof(max_profit_rules, min_hold), offsetof(max_profit_rules, set_up), sizeof rules};
-    for (size_t i = 0; i < 3; i++) {
-        reset();
-        CHECK(max_profit_rules_init(&out.rules, sizes[i]) == MAX_PROFIT_OK && out.rules.struct_size == sizes[i]);
-        CHECK(untouched((char *)&out.rules + sizes[i], sizeof rules - sizes[i]));
-        CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 7);
-        out.rules.max_trades = 0;
-        CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 0);
-    }
+    /* On a 64-bit system, the second is also the size of a binding that takes size_t for int. */
+    REFUSED(max_profit_rules_init(&out.rules, offsetof(max_profit_rules, min_hold)), MAX_PROFIT_BAD_STRUCT_SIZE);
+    REFUSED(max_profit_rules_init(&out.rules, offsetof(max_profit_rules, set_up)), MAX_PROFIT_BAD_STRUCT_SIZE);
+    CHECK(max_profit_rules_init(&out.rules, sizeof rules) == MAX_PROFIT_OK && out.rules.struct_size == sizeof rules);
+    CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 7);
+    out.rules.max_trades = 0;
+    CHECK(max_profit_f64(DOUBLES, 6, &out.rules, &out.doubles) == MAX_PROFIT_OK && out.doubles == 0);
 }
 
 static void the_largest_signed_limit_is_no_limit(void) {

@@ -75,11 +75,16 @@ static void a_stream() {
     CHECK(before.progress().bars == 3);
 }
 
+template <class... Items>
+concept pushes_in_braces = requires(maxprofit::stream live, Items... items) { live.push({items...}); };
+static_assert(pushes_in_braces<double> && pushes_in_braces<vector<double>, vector<double>>);
+static_assert(!pushes_in_braces<double, double> && !pushes_in_braces<int, int> && !pushes_in_braces<double, double, double>);
+
 static void braces_in_a_push() {
     maxprofit::stream live;
     CHECK(live.push({}).empty() && live.progress().bars == 0);
     CHECK(live.push({100}).empty() && live.progress().profit == 0);
-    live.push({101, 102});
+    live.push(vector<double>{101, 102});
     live.push({BID, ASK});
     CHECK(live.progress().bars == 7);
 }
