@@ -4,20 +4,15 @@
 //! stretch in *legs* of 16 bars. The last bars are padded with repeats of the very last, which move
 //! no cost and change no profit. Only one leg is copied for that, so no length costs much extra.
 
-use super::{clamp, seam};
 use crate::arch::{Isa, Kernel, MAX_WIDTH, Price, Vector, Wide, per_lane, prefetch};
-use crate::market::{Costs, Extent, Market};
-use crate::trade::Trade;
+use crate::market::{Costs, Market};
 use std::marker::PhantomData;
 use std::ops::Range;
 
 const CACHE_LINE: usize = 64;
 
 /// The bars that a lane takes in one leg: as many as `Vector::note` collects.
-const LEG: usize = 16;
-
-/// To have `seam` join two stretches takes about as long as to read so many legs once more.
-const LEGS_FOR_A_SEAM: usize = 4;
+pub const LEG: usize = 16;
 
 /// Bars that give each lane an even number of legs, on every back end.
 pub const GROUP: usize = 2 * LEG * MAX_WIDTH;
@@ -70,7 +65,7 @@ impl<C: Costs, R: Reader<C>> Kernel for Read<'_, C, R> {
 }
 
 /// The bids or the asks of a block, in legs.
-struct Padded<'a, P> {
+pub struct Padded<'a, P> {
     whole: &'a [[P; LEG]],
     /// The leg that the last bars start, and one of nothing but padding.
     ends: [[P; LEG]; 2],
@@ -85,11 +80,25 @@ impl<'a, P: Price> Padded<'a, P> {
         Self { whole, ends }
     }
 
-    /// The leg with this number, counted from the start of the block.
+    /// A leg for each of `V`'s lanes: number `first` of the block, and those `apart` later.
     #[inline(always)]
-    fn get(&self, leg: usize) -> &[P; LEG] {
-        let end = &self.ends[usize::from(leg > self.whole.len())];
-        self.whole.get(leg).unwrap_or(end)
+    fn legs<V: Vector>(&self, first: usize, apart: usize) -> [&[P; LEG]; MAX_WIDTH] {
+        let whole = self.whole;
+        if first + (V::WIDTH - 1) * apart < whole.len() {
+            return per_lane::<V, _>(
+                #[inline(always)]
+                |lane| &whole[first + lane * apart],
+            );
+        }
+        per_lane::<V, _>(
+            #[inline(always)]
+            |lane| {
+                let leg = first + lane * apart;
+                whole
+                    .get(leg)
+                    .unwrap_or(&self.ends[usize::from(leg > whole.len())])
+            },
+        )
     }
 }
 
@@ -99,15 +108,15 @@ pub struct Lanes<'a, I, C: Costs, const TWO_ARRAYS: bool> {
     /// The legs in a stretch, which are an even number.
     pub legs: usize,
     /// The bids and the asks.
-    padded: [&'a Padded<'a, C::Price>; 2],
+    pub padded: [&'a Padded<'a, C::Price>; 2],
     isa: PhantomData<I>,
 }
 
 impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
-    const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
+    pub const WIDTH: usize = Wide::<I, C::Price>::WIDTH;
 
     #[inline(always)]
-    fn new(market: &'a Market<'a, C>, padded: [&'a Padded<'a, C::Price>; 2]) -> Self {
+    pub fn new(market: &'a Market<'a, C>, padded: [&'a Padded<'a, C::Price>; 2]) -> Self {
         let legs = 2 * market.len().div_ceil(2 * LEG * Self::WIDTH);
         Self {
             market,
@@ -115,64 +124,6 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
             padded,
             isa: PhantomData,
         }
-    }
-
-    /// The cost that each lane starts with, if the first starts with `cost`.
-    #[inline(always)]
-    pub fn starts(&self, cost: C::Price) -> Wide<I, C::Price> {
-        // A lane of padding needs only a cost that its one price does not move.
-        let len = self.legs * LEG;
-        let has_next = |lane: usize| (lane + 1) * len < self.market.len();
-        // Mostly the last leg of a stretch brings the lowest cost and the highest to the same.
-        let mut first_leg = self.legs - 1;
-        let ends = loop {
-            let ends = self.ends_from(first_leg);
-            let mut open_seams = 0;
-            for lane in 0..Self::WIDTH - 1 {
-                let is_open = ends.low.lane(lane) != ends.high.lane(lane);
-                open_seams += usize::from(is_open & has_next(lane));
-            }
-            if first_leg == 0 || self.legs > LEGS_FOR_A_SEAM * open_seams {
-                break ends;
-            }
-            first_leg = 0;
-        };
-        let mut starts = [cost; MAX_WIDTH];
-        for lane in 0..Self::WIDTH - 1 {
-            let (low, high) = (ends.low.lane(lane), ends.high.lane(lane));
-            starts[lane + 1] = starts[lane].lower(high).higher(low);
-            if first_leg > 0 && low != high && has_next(lane) {
-                let stretch = self.market.slice(lane * len..(lane + 1) * len);
-                starts[lane + 1] = seam::cost_after(&stretch, starts[lane]);
-            }
-        }
-        Vector::load(&starts)
-    }
-
-    /// What the legs from `first_leg` on make of the lowest cost and of the highest. All that they
-    /// do to any other is clamp it between those two.
-    #[inline(always)]
-    fn ends_from(&self, first_leg: usize) -> Extent<Wide<I, C::Price>> {
-        let (mut ends, costs) = (
-            Extent {
-                low: C::Price::LOWEST,
-                high: C::Price::HIGHEST,
-            }
-            .in_lanes(),
-            self.market.costs,
-        );
-        for leg in first_leg..self.legs {
-            self.visit(
-                leg,
-                #[inline(always)]
-                |bid, ask| {
-                    let (buy, sell) = (costs.buy::<I>(ask), costs.sell::<I>(bid));
-                    ends.low = clamp::<_, { Trade::LONG }>(ends.low, buy, sell).1;
-                    ends.high = clamp::<_, { Trade::LONG }>(ends.high, buy, sell).1;
-                },
-            );
-        }
-        ends
     }
 
     /// Calls `visit(bid, ask)` for each of the `LEG` bars of one leg.
@@ -190,12 +141,12 @@ impl<'a, I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'a, I, C, TWO_ARRAYS> {
         self.visit(leg, visit);
     }
 
+    /// As `leg`, but it fetches nothing ahead.
     #[inline(always)]
-    fn visit(&self, leg: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
-        let [bids, asks] = self.padded;
-        let bids = per_lane::<Wide<I, C::Price>, _>(|lane| bids.get(lane * self.legs + leg));
+    pub fn visit(&self, leg: usize, mut visit: impl FnMut(Wide<I, C::Price>, Wide<I, C::Price>)) {
+        let bids = self.padded[0].legs::<Wide<I, C::Price>>(leg, self.legs);
         let asks = match TWO_ARRAYS {
-            true => per_lane::<Wide<I, C::Price>, _>(|lane| asks.get(lane * self.legs + leg)),
+            true => self.padded[1].legs::<Wide<I, C::Price>>(leg, self.legs),
             false => bids,
         };
         for at in 0..LEG / 4 {

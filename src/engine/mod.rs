@@ -41,6 +41,7 @@ mod seam;
 pub mod settled;
 mod shortlist;
 pub mod side;
+mod starts;
 pub mod swings;
 pub mod trades;
 

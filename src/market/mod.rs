@@ -22,9 +22,6 @@ use crate::rules::Rules;
 use crate::trade::Trade;
 use std::ops::Range;
 
-/// A series of up to so many bytes would leave half of the widest lanes to padding.
-const SHORT: usize = 1024;
-
 /// How prices are paid for, and how their gains add up.
 ///
 /// A higher price never gives a lower `buy` or `sell`, a price never sells for more
@@ -122,11 +119,9 @@ impl<'a, C: Costs> Market<'a, C> {
         if bid.len() != ask.len() {
             return Err(Error::UnequalLengths);
         }
-        let backend = if size_of_val(bid) <= SHORT {
-            backend.narrow()
-        } else {
-            backend
-        };
+        // Up to about here, setting up the widest lanes costs more than they save.
+        let is_short = bid.len() <= if C::Price::ROUNDS { 128 } else { 1024 };
+        let backend = if is_short { backend.narrow() } else { backend };
         Ok(Self {
             bid,
             ask,

@@ -9,8 +9,8 @@ use crate::arch::Backend;
 use crate::call::OnDoubles;
 use crate::engine::lanes::BLOCK;
 
-/// Too short for the widest lanes, mostly padding, a round of the sweep, and over a block.
-const LENGTHS: [usize; 4] = [100, 300, 2_520, BLOCK + 700];
+/// Padded lanes of doubles and of ticks, a round of the sweep, and a second block that is short.
+const LENGTHS: [usize; 4] = [300, 1_100, 2_520, BLOCK + 100];
 
 /// Each is a limit, a gap and a hold.
 const BOUNDS: [(usize, usize, usize); 6] = [

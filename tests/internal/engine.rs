@@ -201,6 +201,17 @@ fn every_length_under_all_the_rules() {
     at_every_length(1);
 }
 
+/// Ticks get the widest lanes only from here on.
+#[test]
+fn ticks_at_each_length_of_a_later_group_beside_an_unreadable_page() {
+    let (mut random, mut memory) = (Random(9), Fenced::new());
+    let specs: Vec<_> = tick_specs().flat_map(both_sides).collect();
+    for len in 2 * GROUP..=3 * GROUP {
+        let spec = random.pick(&specs);
+        memory.at_both_ends(&random.ticks(len), 0, |prices| check_ticks(prices, spec));
+    }
+}
+
 #[test]
 fn series_of_several_blocks() {
     let mut random = Random(10);
