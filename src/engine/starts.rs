@@ -11,7 +11,7 @@ use crate::market::{Costs, Extent, Market};
 use crate::trade::Trade;
 
 /// To have `seam` join two stretches takes about as long as to read so many legs once more.
-const LEGS_FOR_A_SEAM: usize = 4;
+const LEGS_FOR_A_SEAM: usize = 5;
 
 impl<I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'_, I, C, TWO_ARRAYS> {
     /// The cost that each lane starts with, if the first starts with `cost`.
