@@ -215,7 +215,8 @@ pub unsafe extern "C" fn max_profit_settled_at(
 /// Grades a strategy. `positions[i]`, from -1 to 1, is what the strategy held from bar i to the
 /// next. It is flat before bar 0. `regret[i]` is set to what its move on bar i gave up against the
 /// best move from where it stood, with perfect play afterwards. The len regrets add up to the
-/// ceiling less what the strategy earned. None is negative or NaN.
+/// ceiling less what the strategy earned. None is negative or NaN, and a difference that may be
+/// only rounding counts as 0.
 ///
 /// A move between whole positions gets the value that max_profit_regrets() gives it. So the last
 /// position must be 0, or its regret is +infinity. Without compounding, a position may be a
