@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._data import _copies, _index_checks
-from ._data._arrays import Array, as_list, is_missing, library_of
+from ._data._arrays import Array, as_list, is_missing, latest, library_of
 from ._data._layout import Layout
 from ._data._table import Table
 from ._solving import _zeros
@@ -165,7 +165,7 @@ def _named(frame: Any, *wanted: str) -> list[str]:
 
 def _ends_of_bodies(path: Array) -> tuple[Array, Array]:
     """The bottoms and the tops. A bar with no open and no close gets the last price before it."""
-    last_known = np.maximum.accumulate(np.where(np.isnan(path), 0, np.arange(len(path))))
+    last_known = latest(~np.isnan(path))
     opens, closes = path[::2], path[last_known[1::2]]
     return np.fmin(opens, closes), np.fmax(opens, closes)
 

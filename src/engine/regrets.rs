@@ -62,16 +62,11 @@ impl Additive for Compounding {
 
 /// Writes the regrets of each bar. The prices have been checked.
 pub fn write<C: Additive>(market: &Market<C>, table: &mut [impl Slot<Regrets>]) {
+    let backend = market.backend.narrow();
     if C::SHORTS && market.shorts {
-        market
-            .backend
-            .narrow()
-            .run(Backwards::<_, _, true>(market, table));
+        backend.run(Backwards::<_, _, true>(market, table));
     } else {
-        market
-            .backend
-            .narrow()
-            .run(Backwards::<_, _, false>(market, table));
+        backend.run(Backwards::<_, _, false>(market, table));
     }
 }
 

@@ -41,14 +41,9 @@ impl<I: Isa, C: Costs, const TWO_ARRAYS: bool> Lanes<'_, I, C, TWO_ARRAYS> {
     /// What the legs from `first_leg` on make of the lowest cost and of the highest.
     #[inline(always)]
     fn ends_from(&self, first_leg: usize) -> Extent<Wide<I, C::Price>> {
-        let (mut ends, costs) = (
-            Extent {
-                low: C::Price::LOWEST,
-                high: C::Price::HIGHEST,
-            }
-            .in_lanes(),
-            self.market.costs,
-        );
+        let costs = self.market.costs;
+        let (low, high) = (C::Price::LOWEST, C::Price::HIGHEST);
+        let mut ends = Extent { low, high }.in_lanes();
         for leg in first_leg..self.legs {
             self.visit(
                 leg,

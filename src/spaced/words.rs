@@ -5,14 +5,12 @@ use super::plan::{Marks, WORD};
 use super::sweep::Sweep;
 use super::ties::Tolerance;
 use crate::arch::{Backend, Floats, MAX_WIDTH, per_lane};
+use crate::engine::lanes::LEG;
 use crate::spacing::Spacing;
 use std::ops::Range;
 
 /// The most lanes that a vector of doubles has.
 pub const LANES: usize = MAX_WIDTH / 2;
-
-/// The bars whose masks `Vector::note` collects.
-const LEG: usize = 16;
 
 /// Writes what `ties::Floor` gives on each bar of the word that starts on some bar.
 type ReadFloors<'a> = &'a dyn Fn(usize, &mut [f64; WORD]);

@@ -20,6 +20,12 @@ class Fills(NamedTuple):
     fees: Array  # in money
     turns: Array | None = None  # puts the fills of assets that share their cash in one order
 
+    @property
+    def payments(self) -> Array:
+        """The cash that each fill took, with its fee. It is negative where the fill brought some."""
+        payments: Array = self.sizes * self.prices + self.fees
+        return payments
+
 
 class Asset:
     """One asset's closes and its *deals*.
@@ -40,8 +46,7 @@ class Asset:
         self.ends_open = bool(len(held) and abs(held[-1]) > _ROUNDING * abs(fills.sizes[-1]))
         if not self.ends_open:
             self.units_before[-1] = 0
-        last_bar, last_price = _last_deal(closes, fills, self.ends_open)
-        self.bars = np.concatenate([fills.bars, [last_bar]])
+        self.last_bar, last_price = _last_deal(closes, fills, self.ends_open)
         self.prices = np.concatenate([fills.prices, [last_price]])
         self.sizes = np.concatenate([fills.sizes, -self.units_before[-1:]])
 

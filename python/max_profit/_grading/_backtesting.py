@@ -65,7 +65,7 @@ def _cash(strategy: Any, closes: Array, bar: int, equity: float) -> float:
         closing_prices = (close, broker._adjusted_price(fill.size, close))
         is_later = broker._trade_on_close and fill.bar == bar and fill.price in closing_prices
         if not is_later:
-            cash -= fill.size * (close - fill.price) - commission(sum(fill.trade_sizes), fill.price)
+            cash -= fill.size * (close - fill.price) - fill.fee(commission)
     # An equity of 0 is ruin, so the cash was somewhere below what was lost.
     return cash if equity > 0 else cash * (1 - 1e-9)
 
@@ -104,7 +104,7 @@ def _fees(fills: list[Fill], commission: Commission, paid: float) -> Array:
     The trades of an entry may be parts of one order, which paid a fixed fee once, or may each be an
     order that paid its own. Only the sum tells which.
     """
-    as_one = np.array([commission(sum(fill.trade_sizes), fill.price) for fill in fills])
+    as_one = np.array([fill.fee(commission) for fill in fills])
     apart = [sum(commission(size, fill.price) for size in fill.trade_sizes) for fill in fills]
     extras = np.array(apart) - as_one
     if not extras.sum():

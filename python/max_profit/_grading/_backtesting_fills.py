@@ -34,6 +34,10 @@ class Fill(NamedTuple):
     size: float
     trade_sizes: list[int]  # of the trades that it opens or closes
 
+    def fee(self, commission: Commission) -> float:
+        """What it paid if its trades were all one order."""
+        return commission(sum(self.trade_sizes), self.price)
+
 
 class _Turns(NamedTuple):
     """The bars with which a trade's two fills take their turns."""
@@ -56,8 +60,7 @@ class _Book:
 
     def add(self, fill: Fill) -> None:
         self.fills.append(fill)
-        fee = self._commission(sum(fill.trade_sizes), fill.price)
-        self._balance -= fill.size * fill.price + fee
+        self._balance -= fill.size * fill.price + fill.fee(self._commission)
         self._units += fill.size
 
     def could_make(self, entry: Fill) -> bool:

@@ -36,6 +36,7 @@ def of_asset(asset: Asset, warm_up: int) -> Quotes:
 
     count = len(closes) + len(fills.bars)
     places = fills.bars - start + np.arange(len(fills.bars))
+    # One mask serves both sides, which is faster than `np.insert` on each.
     is_close = np.ones(count, bool)
     is_close[places] = False
     bid = np.empty(count)
@@ -51,4 +52,4 @@ def bars(asset: Asset, quotes: Quotes) -> Array:
     fill_bars = asset.fills.bars
     rows = np.arange(quotes.first_bar, len(asset.closes))
     rows = np.insert(rows, fill_bars - quotes.first_bar, fill_bars)
-    return np.append(rows, asset.bars[-1]) if asset.ends_open else rows
+    return np.append(rows, asset.last_bar) if asset.ends_open else rows

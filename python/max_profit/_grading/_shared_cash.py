@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._data._arrays import Array
+from .._data._arrays import Array, latest
 from ._account import Asset
 
 
@@ -89,8 +89,7 @@ def _filled_closes(asset: Asset) -> Array:
     prices = np.full(len(asset.closes), np.nan)
     prices[asset.fills.bars] = asset.fills.prices
     prices = np.where(np.isnan(asset.closes), prices, asset.closes)
-    latest = np.maximum.accumulate(np.where(np.isnan(prices), 0, np.arange(len(prices))))
-    filled: Array = np.nan_to_num(prices[latest])
+    filled: Array = np.nan_to_num(prices[latest(~np.isnan(prices))])
     return filled
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._data._arrays import Array
+from .._data._arrays import Array, latest
 from ._account import Asset
 from ._wealth import Ledger
 
@@ -42,8 +42,7 @@ def of_deals(ledger: Ledger) -> Stakes:
     after = _shares(asset.units_after * asset.prices, ledger.wealth - ledger.paid, ledger.cash)
 
     # Losses lift the share of a short, or of a long on credit, though the run chose no more risk.
-    deals = np.arange(len(after))
-    last_that_added = np.maximum.accumulate(np.where(asset.units_opened > 0, deals, 0))
+    last_that_added = latest(asset.units_opened > 0)
     caps = np.maximum(after[last_that_added], 1)
     before[1:] = np.minimum(before[1:], caps[:-1])
     return Stakes(before, np.minimum(after, caps))

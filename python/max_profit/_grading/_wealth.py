@@ -93,7 +93,7 @@ def least_cash(assets: list[Asset]) -> float:
     least = 0.0
     for asset, others_profit, others_hold in zip(assets, profits, holdings, strict=True):
         fills = asset.fills
-        paid = np.cumsum(fills.sizes * fills.prices + fills.fees)
+        paid = np.cumsum(fills.payments)
         # Units that are long cover themselves. A short owes its value, and must cover as much again.
         shorted = np.maximum(-asset.units_after[:-1], 0) * fills.prices
         needs = paid + 2 * shorted + others_hold - others_profit[:-1]
@@ -103,9 +103,7 @@ def least_cash(assets: list[Asset]) -> float:
 
 def _cash_and_profit(asset: Asset, cash: float) -> Array:
     """The starting cash and the asset's own profit, just before each deal."""
-    fills = asset.fills
-    payments = fills.sizes * fills.prices + fills.fees
     # A sum that starts from the cash keeps a last sale that brings next to nothing.
-    balances = np.cumsum(np.concatenate([[cash], -payments]))
+    balances = np.cumsum(np.concatenate([[cash], -asset.fills.payments]))
     amounts: Array = balances + asset.units_before * asset.prices
     return amounts
