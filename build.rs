@@ -7,8 +7,16 @@ use std::path::Path;
 
 const HEADER: &str = "include/max_profit.h";
 
+/// The files outside `src/ffi` whose structs C shares with Rust.
+const STRUCTS: [&str; 4] = [
+    "src/trade.rs",
+    "src/summary.rs",
+    "src/run/fill.rs",
+    "src/run/rows.rs",
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in ["src/ffi", "src/trade.rs", HEADER] {
+    for path in [&STRUCTS[..], &["src/ffi", HEADER]].concat() {
         println!("cargo::rerun-if-changed={path}");
     }
     if !is_checkout() {
@@ -16,9 +24,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let mut text = Vec::new();
     // `with_src`, because `with_crate` runs `cargo metadata`, which fails offline.
-    Builder::new()
-        .with_config(config()?)
-        .with_src("src/trade.rs")
+    let builder = Builder::new().with_config(config()?);
+    STRUCTS
+        .iter()
+        .fold(builder, Builder::with_src)
         .with_src("src/ffi/mod.rs")
         .generate()?
         .write(&mut text);
@@ -61,7 +70,11 @@ fn config() -> Result<Config, Box<dyn Error>> {
         ("CRules", "max_profit_rules"),
         ("CStream", "max_profit_stream"),
         ("CProgress", "max_profit_progress"),
+        ("CAccount", "max_profit_account"),
         ("Trade", "max_profit_trade"),
+        ("Summary", "max_profit_summary"),
+        ("Fill", "max_profit_fill"),
+        ("GradedTrade", "max_profit_graded_trade"),
     ] {
         config.export.rename.insert(rust.into(), c.into());
     }

@@ -12,8 +12,9 @@
 //  - You own all memory. Nothing is kept after a call, or left for you to free.
 //  - Arrays must be as long as you say, and inputs must not change during the
 //    call. An output array must not overlap another argument.
-//  - A call that fails leaves its outputs untouched. The one exception is
-//    MAX_PROFIT_SHORT_BUFFER, which max_profit_trades_u32() describes.
+//  - A call that fails leaves its outputs untouched. The exceptions are
+//    MAX_PROFIT_SHORT_BUFFER, which max_profit_trades_u32() describes, and the
+//    calls that say where a fault is.
 //  - Calls are thread-safe, need no set-up and start no thread. No input makes
 //    a call abort, hang, print or unwind. A call needs under 32 KB of stack.
 //  - "Working memory" is what a call allocates for itself, and frees before it returns.
@@ -62,6 +63,10 @@
 // of its bars.
 #define MAX_PROFIT_COMPOUND 2
 
+// For the flags of an account: its fee_rate replaces the fee of each fill, and the rate that the
+// ceilings pay. The stakes stay those that the run chose.
+#define MAX_PROFIT_REPLACE_FEES 4
+
 // The default rules, with no limits and no costs:
 //     max_profit_rules rules = MAX_PROFIT_RULES_INIT;
 #define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0, 0x4d505231 }
@@ -75,16 +80,16 @@ enum max_profit_status
  {
   // Success.
   MAX_PROFIT_OK = 0,
-  // An output is NULL, or an array is NULL while its length is not 0.
+  // An output or an account is NULL, or an array is NULL while its length is not 0.
   MAX_PROFIT_NULL_POINTER = 1,
   // A pointer is not aligned for its type.
   MAX_PROFIT_MISALIGNED = 2,
   // A length, count or capacity spans more than PTRDIFF_MAX bytes.
   MAX_PROFIT_BAD_LENGTH = 3,
   // The rules were not set up. Their struct_size is unknown, or they lack the mark set_up and
-  // have a max_trades of 0.
+  // have a max_trades of 0. Or the struct_size of an account is unknown.
   MAX_PROFIT_BAD_STRUCT_SIZE = 4,
-  // flags has a bit that this version does not know.
+  // flags has a bit that this version does not know, or that does not belong there.
   MAX_PROFIT_UNKNOWN_FLAG = 5,
   // fee is negative, infinite or NaN.
   MAX_PROFIT_BAD_FEE = 6,
@@ -93,15 +98,15 @@ enum max_profit_status
   // A u32 call got a fractional fee, a fee_rate or compounding.
   MAX_PROFIT_NEEDS_F64 = 8,
   // Two rules do not combine, or the call does not take compounding with shorts. The comment
-  // on max_profit_rules lists the cases.
+  // on max_profit_rules lists the cases. Or an account has a fee_rate without its flag.
   MAX_PROFIT_CONFLICTING_RULES = 9,
   // A price is infinite.
   MAX_PROFIT_INFINITE_PRICE = 10,
   // A price is zero or negative when compounding.
   MAX_PROFIT_NON_POSITIVE_PRICE = 11,
-  // The profit does not fit a uint64_t, or a finite double.
+  // The profit does not fit a uint64_t, or a finite double. Or an amount of a run does not.
   MAX_PROFIT_OVERFLOW = 12,
-  // The trades need more than capacity slots. *count says how many.
+  // The trades need more than capacity slots. The call has set its count to how many.
   MAX_PROFIT_SHORT_BUFFER = 13,
   // Trades overlap, run backwards, end past the last bar or have an unknown side.
   MAX_PROFIT_BAD_TRADES = 14,
@@ -117,6 +122,10 @@ enum max_profit_status
   MAX_PROFIT_BAD_STREAM = 19,
   // A position is NaN, outside -1 to 1, or a fraction when compounding.
   MAX_PROFIT_BAD_POSITION = 20,
+  // A fill breaks a rule of max_profit_fill. max_profit_check_fills() says which fill it is.
+  MAX_PROFIT_BAD_FILL = 21,
+  // The cash of an account is not finite, or not above 0.
+  MAX_PROFIT_BAD_CASH = 22,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -170,6 +179,91 @@ typedef struct max_profit_trade {
   // 1 for long (buy, then sell), -1 for short (sell, then buy).
   int32_t side;
 } max_profit_trade;
+
+// One purchase or sale of a run. A fill with a size of 0 is skipped, whatever its other fields say.
+typedef struct max_profit_fill {
+  // The bar within which it dealt, or at whose close. Bars count from 0, and never go down from
+  // one fill to the next.
+  size_t bar;
+  // The asset, counted from 0.
+  size_t asset;
+  // The price of one unit, without the fee. It must be finite, and above 0.
+  double price;
+  // The units that were bought, or minus those that were sold. It must be finite.
+  double size;
+  // What the fill cost in fees, in money. It must be finite, and is negative for a rebate.
+  double fee;
+} max_profit_fill;
+
+// The cash that a run started with, and how it is to be graded. Only the first two fields must be
+// set, and the others may be 0:
+//     max_profit_account account = {.struct_size = sizeof account, .cash = 10000};
+typedef struct max_profit_account {
+  // sizeof(max_profit_account). It lets later versions add fields.
+  size_t struct_size;
+  // The wealth at the start, in the money of the prices. It must be finite, and above 0.
+  double cash;
+  // With MAX_PROFIT_REPLACE_FEES, the cost of each fill as a share of its value, from 0 to
+  // below 1. Without that flag, it must be 0.
+  double fee_rate;
+  // The bars at the start on which the strategy could not trade yet. They are left out of the
+  // ceilings and the best entries, up to an asset's first fill at most.
+  size_t warm_up;
+  // 0, MAX_PROFIT_ALLOW_SHORT, MAX_PROFIT_REPLACE_FEES, or both joined by |. The first lets the
+  // ceilings sell an asset short even if the run did not.
+  uint64_t flags;
+} max_profit_account;
+
+// What a strategy earned, beside what could have been earned. The three amounts are in price
+// units, or are natural logs of a multiple of wealth when compounding and for a run.
+typedef struct max_profit_summary {
+  // The trades that the strategy made. Part of a trade counts as a fraction.
+  double trades;
+  // What it earned after its fees. Ruin is minus infinity.
+  double earned;
+  // The best with any number of trades. It is never below `earned`.
+  double ceiling;
+  // The best with the strategy's own number of trades. It is never below `earned`.
+  double fair_ceiling;
+  // `earned / fair_ceiling`, or NaN if `fair_ceiling` is 0. It says how much room is left. It
+  // does not rank strategies, since few trades score well by luck.
+  double capture;
+} max_profit_summary;
+
+// One position of a run. A position runs from flat to flat, or to a reversal. A fill that leaves
+// under a hundredth of its largest share of the wealth ends it too, and what is left is dust.
+//
+// The best prices are chosen from the closes, and from the run's own fills on the side that dealt.
+// A fill comes before the close of its bar. On a tie, the bar nearest the run's own wins.
+typedef struct max_profit_graded_trade {
+  // The asset that was held.
+  size_t asset;
+  // The bar of its first fill.
+  size_t entry;
+  // The bar of its last fill, or that of the latest price if it is still open.
+  size_t exit;
+  // 1 for long, and -1 for short.
+  ptrdiff_t side;
+  // All the units that it added, over the most that it held. These add up to the grade's.
+  double trades;
+  // log(1 + its profit / the wealth at its entry), with any dust until the next entry. For one
+  // asset, these add up to the grade's, unless the wealth ran out on the way.
+  double earned;
+  // The bar of the best price to enter at, from the exit of the position before until its own.
+  size_t best_entry;
+  // The bar of the best price to exit at, from its own entry until that of the next position.
+  size_t best_exit;
+  // The log of the ratio by which the best entry beats `entry_price`.
+  double missed_at_entry;
+  // The log of the ratio by which the best exit beats `exit_price`.
+  double missed_at_exit;
+  // The highest stake that its fills set.
+  double stake;
+  // The mean price of the units that it added.
+  double entry_price;
+  // The mean price of the units that it closed.
+  double exit_price;
+} max_profit_graded_trade;
 
 // The state of a live series. You own it: it holds no pointer, needs no freeing and may be
 // copied. Its bytes are not a storage format, and only one thread at a time may push to it.
@@ -410,6 +504,77 @@ const char *max_profit_backend(void);
 // size of your struct in bytes. If rules is NULL, or if no struct from version 1.5 on has that
 // size, the call is refused and writes nothing.
 max_profit_status max_profit_rules_init(struct max_profit_rules *rules, size_t size);
+
+// Grades a finished run by its fills. closes has len bars for each of the assets, one asset after
+// another. A close must be above 0, or NaN if it is missing. The count fills come in the order in
+// which they happened, and all the assets share the account's cash.
+//
+// The wealth at a fill is the cash plus the profit so far, after fees. Other assets are valued at
+// that bar's close. Whatever is still held at the end is closed at its latest price, of a close or
+// of a fill, and pays the ceilings' rate of fees. earned is the log of the last wealth over the cash.
+// Ruin is a last wealth of 0 or less. There is no margin call.
+//
+// The ceilings put the run's own stakes on the best trades, and are sums over the assets:
+//  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One
+//    that reduces cuts the stake in proportion to the units. Prices alone never move it.
+//  - fair_ceiling puts the largest stake on the best trade, the second on the second, and so on.
+//  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling.
+//  - Both may deal at the closes, and at each fill on its own side. They pay the run's average rate
+//    of fees, and sell short if the run did.
+//  - A run that adds to an open position, or earns rebates, can beat them. They are then raised to
+//    earned.
+//
+// "How a run is graded" in docs/grading.md has the whole rule, with an example.
+//
+// It takes O(len * assets + count log count) time, and a max_profit_frontier() for each asset
+// that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
+// also needs 16 bytes, and those of its frontier, for each of its bars and its fills.
+max_profit_status max_profit_grade_run(const double *closes,
+                                       size_t len,
+                                       size_t assets,
+                                       const struct max_profit_fill *fills,
+                                       size_t count,
+                                       const struct max_profit_account *account,
+                                       struct max_profit_summary *summary);
+
+// Writes a row for each position of the run that max_profit_grade_run() takes, and sets *found to
+// their number. The rows come asset after asset, and in time order within each.
+//
+// A capacity of count is always enough. If it is too small, the call writes nothing past it, sets
+// *found to the number needed and returns MAX_PROFIT_SHORT_BUFFER.
+//
+// It takes O(len * assets + count) time. Working memory is under 150 bytes a fill and 200 an
+// asset, plus three times the size of the rows at most.
+max_profit_status max_profit_grade_trades(const double *closes,
+                                          size_t len,
+                                          size_t assets,
+                                          const struct max_profit_fill *fills,
+                                          size_t count,
+                                          const struct max_profit_account *account,
+                                          struct max_profit_graded_trade *rows,
+                                          size_t capacity,
+                                          size_t *found);
+
+// Sets *cash to the least starting cash that pays for a run's fills without borrowing, or to 1 if
+// they need none. After each fill that adds, the wealth then covers all that is held, long or
+// short. Use it for a run whose real cash is not known.
+//
+// It takes O(len * assets + count) time, and its working memory is 24 bytes an asset.
+max_profit_status max_profit_least_cash(const double *closes,
+                                        size_t len,
+                                        size_t assets,
+                                        const struct max_profit_fill *fills,
+                                        size_t count,
+                                        double *cash);
+
+// Says which fill is bad. If a run of len bars and so many assets would be refused for one, it sets
+// *fill to the index of the first and returns MAX_PROFIT_BAD_FILL. Otherwise it sets *fill to
+// count. It never allocates.
+max_profit_status max_profit_check_fills(size_t len,
+                                         size_t assets,
+                                         const struct max_profit_fill *fills,
+                                         size_t count,
+                                         size_t *fill);
 
 // Starts a stream with no bars. It refuses a trade limit, a min_gap, a min_hold, and compounding
 // with shorts. No call on a stream allocates.

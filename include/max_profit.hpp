@@ -22,8 +22,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace maxprofit {
@@ -43,7 +45,20 @@ struct rules {
 // It has the fields entry, exit and side.
 using trade = max_profit_trade;
 
-// What a call throws when it is refused. what() says what to change.
+// The cash that a run started with, and how it is to be graded. A fee_rate replaces the fills' fees.
+struct account {
+    double cash = 0;
+    std::optional<double> fee_rate = std::nullopt;
+    std::size_t warm_up = 0;
+    bool allow_short = false;
+};
+
+using fill = max_profit_fill;
+using summary = max_profit_summary;
+using graded_trade = max_profit_graded_trade;
+
+// What a call throws when it is refused. what() says what to change, and names any bar or fill
+// that is at fault.
 class error : public std::runtime_error {
 public:
     error(max_profit_status status, const char *message) : std::runtime_error(message), status_(status) {}
@@ -77,6 +92,34 @@ inline max_profit_rules for_c(const rules &given) {
     if (given.allow_short) made.flags |= MAX_PROFIT_ALLOW_SHORT;
     if (given.compound) made.flags |= MAX_PROFIT_COMPOUND;
     return made;
+}
+
+inline max_profit_account for_c(const account &given) {
+    max_profit_account made{sizeof made, given.cash, given.fee_rate.value_or(0), given.warm_up, 0};
+    if (given.allow_short) made.flags |= MAX_PROFIT_ALLOW_SHORT;
+    if (given.fee_rate) made.flags |= MAX_PROFIT_REPLACE_FEES;
+    return made;
+}
+
+// Throws a status whose place is known, without the message's advice on how to find that.
+[[noreturn]] inline void throw_at(max_profit_status status, const std::string &place) {
+    const std::string message = max_profit_status_message(status);
+    throw error(status, (place + ": " + message.substr(0, message.find(". max_profit_"))).c_str());
+}
+
+// The number of bars that each asset of a run has.
+inline std::size_t bars_of_each(std::span<const double> closes, std::size_t assets) {
+    const std::size_t bars = assets > 0 ? closes.size() / assets : 0;
+    if (bars * assets != closes.size()) throw error(MAX_PROFIT_BAD_LENGTH, "each asset needs a close for each bar");
+    return bars;
+}
+
+inline void check_run(max_profit_status status, std::span<const double> closes, std::span<const fill> fills, std::size_t assets) {
+    const std::size_t bars = bars_of_each(closes, assets);
+    std::size_t at = 0;
+    if (status == MAX_PROFIT_BAD_FILL && max_profit_check_fills(bars, assets, fills.data(), fills.size(), &at) == status)
+        throw_at(status, "fill " + std::to_string(at));
+    check(status);
 }
 
 // Gives `write` room for the most trades that there can be, and keeps those that it wrote.
@@ -175,6 +218,39 @@ inline std::vector<double> grade(quotes prices, std::span<const double> position
     std::vector<double> regret(prices.size());
     detail::check(max_profit_grade(prices.bid(), prices.ask(), prices.size(), &c_rules, positions.data(), regret.data()));
     return regret;
+}
+
+// The grade of a finished run, from max_profit_grade_run(). The closes come asset after asset.
+inline summary grade_run(std::span<const double> closes, std::span<const fill> fills, const account &given, std::size_t assets = 1) {
+    const max_profit_account c_account = detail::for_c(given);
+    const std::size_t bars = detail::bars_of_each(closes, assets);
+    summary found{};
+    const max_profit_status status = max_profit_grade_run(closes.data(), bars, assets, fills.data(), fills.size(), &c_account, &found);
+    detail::check_run(status, closes, fills, assets);
+    return found;
+}
+
+// Each position of that run beside its best entry and its best exit, from max_profit_grade_trades().
+inline std::vector<graded_trade> grade_trades(std::span<const double> closes, std::span<const fill> fills, const account &given,
+                                              std::size_t assets = 1) {
+    const max_profit_account c_account = detail::for_c(given);
+    const std::size_t bars = detail::bars_of_each(closes, assets);
+    std::vector<graded_trade> rows(fills.size());
+    std::size_t found = 0;
+    const max_profit_status status =
+        max_profit_grade_trades(closes.data(), bars, assets, fills.data(), fills.size(), &c_account, rows.data(), rows.size(), &found);
+    detail::check_run(status, closes, fills, assets);
+    rows.resize(found);
+    rows.shrink_to_fit();
+    return rows;
+}
+
+// The least cash that pays for a run's fills without borrowing, from max_profit_least_cash().
+inline double least_cash(std::span<const double> closes, std::span<const fill> fills, std::size_t assets = 1) {
+    const std::size_t bars = detail::bars_of_each(closes, assets);
+    double cash = 0;
+    detail::check_run(max_profit_least_cash(closes.data(), bars, assets, fills.data(), fills.size(), &cash), closes, fills, assets);
+    return cash;
 }
 
 // A live series, as a max_profit_stream. A copy goes on by itself.

@@ -6,6 +6,7 @@ use crate::engine::grade::{self, Strategy};
 use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
+use crate::frontier::Frontier;
 use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::penalty::Problem;
@@ -226,20 +227,21 @@ impl<'a> OnDoubles<'a> {
         with_solver!(self.solver()?, |solver| solver.grade(strategy, regret))
     }
 
-    pub fn frontier(&self, profits: &mut [impl Slot<f64>]) -> Result<(), Error> {
+    /// The profits with fewer than `count` trades, and the ceiling.
+    pub fn frontier(&self, count: usize) -> Result<Frontier, Error> {
         self.rules.check_unbounded()?;
-        let (ceiling, below) = with_solver!(self.solver()?, |solver| {
-            (solver.profit()?, solver.below_ceiling(profits.len())?)
-        });
-        // They round in different ways, which must not put them out of order.
-        let mut best = 0.0_f64;
+        with_solver!(self.solver()?, |solver| {
+            Ok(Frontier::new(
+                solver.profit()?,
+                solver.below_ceiling(count)?,
+            ))
+        })
+    }
+
+    pub fn write_frontier(&self, profits: &mut [impl Slot<f64>]) -> Result<(), Error> {
+        let frontier = self.frontier(profits.len())?;
         for (trades, slot) in profits.iter_mut().enumerate() {
-            best = best.max(
-                below
-                    .get(trades)
-                    .map_or(ceiling, |&profit| profit.min(ceiling)),
-            );
-            *slot = Slot::of(best);
+            *slot = Slot::of(frontier.at(trades));
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ pub enum Error {
     InfinitePrice,
     /// A price is zero or negative when compounding.
     NonPositivePrice,
-    /// The profit does not fit its type.
+    /// The profit, or an amount of a run, does not fit its type.
     Overflow,
     /// Trades overlap, run backwards, end past the last bar or have an unknown side.
     BadTrades,
@@ -28,12 +28,17 @@ pub enum Error {
     NoMemory,
     /// A bid is above the ask of its own bar.
     CrossedQuote,
-    /// The bid, the ask, the positions or an output differ in length.
+    /// The bid, the ask, the positions or an output differ in length, or the closes of a run do not
+    /// divide among its assets.
     UnequalLengths,
     /// The call does not take a trade limit, a gap or a hold, and got one.
     UnsupportedRules,
     /// A position is NaN, outside -1 to 1, or a fraction when compounding.
     BadPosition,
+    /// A fill is out of order or out of range, or has a price, a size or a fee that it cannot have.
+    BadFill,
+    /// The cash of an account is not finite, or not above 0.
+    BadCash,
 }
 
 impl Error {
@@ -45,7 +50,7 @@ impl Error {
                 c"u32 prices take a whole-number fee, no fee_rate and no compounding: use the f64 call"
             }
             Self::ConflictingRules => {
-                c"two of the rules conflict. If you compound with a fee, drop fee and use fee_rate. If you set both min_hold and max_trades, drop one of them. If you compound with shorts and set max_trades, drop max_trades. If you compound with shorts in regrets, settled_at or a stream, drop the shorts or the compounding"
+                c"two of the rules conflict. If you compound with a fee, drop fee and use fee_rate. If you set both min_hold and max_trades, drop one of them. If you compound with shorts and set max_trades, drop max_trades. If you compound with shorts in regrets, settled_at or a stream, drop the shorts or the compounding. If an account has a fee_rate, set MAX_PROFIT_REPLACE_FEES too"
             }
             Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
             Self::NonPositivePrice => {
@@ -61,9 +66,11 @@ impl Error {
             Self::CrossedQuote => {
                 c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
             }
-            Self::UnequalLengths => c"the bid, the ask, the positions and the output need one item for each bar",
+            Self::UnequalLengths => c"the bid, the ask, the positions, the output and the closes of each asset need one item for each bar",
             Self::UnsupportedRules => c"this call takes no trade limit: leave max_trades unlimited. Grades, frontiers, regrets and streams also take no gap and no hold: leave min_gap and min_hold at 0",
             Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or choose a threshold",
+            Self::BadFill => c"a fill needs a bar and an asset that the closes have, a bar no earlier than the fill before, a finite price above 0, and a finite size and fee. max_profit_check_fills() finds the fill",
+            Self::BadCash => c"cash must be a finite number above 0: set it to the wealth at the start of the run",
         }
     }
 }
@@ -75,6 +82,11 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Refuses an amount that has overflowed.
+pub(crate) fn finite(amount: f64) -> Result<f64, Error> {
+    amount.is_finite().then_some(amount).ok_or(Error::Overflow)
+}
 
 /// `Vec::with_capacity` that reports failure instead of aborting.
 pub(crate) fn reserved<T>(capacity: usize) -> Result<Vec<T>, Error> {

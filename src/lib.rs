@@ -28,15 +28,18 @@ mod call;
 mod engine;
 mod error;
 mod ffi;
+mod frontier;
 mod market;
 mod method;
 mod penalty;
 mod rules;
+mod run;
 mod shortcut;
 mod slot;
 mod spaced;
 mod spacing;
 mod stream;
+mod summary;
 mod trade;
 
 #[cfg(test)]
@@ -47,11 +50,14 @@ mod tests;
 
 pub use error::Error;
 pub use rules::Rules;
+pub use run::{Account, Fill, GradedTrade};
 pub use stream::{Progress, Stream};
+pub use summary::Summary;
 pub use trade::Trade;
 
 use arch::Backend;
 use call::{Call, OnDoubles};
+use run::Run;
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 ///
@@ -202,7 +208,7 @@ pub fn grade(
 /// As for [`profit_bid_ask`], or the rules are those that [`grade`] refuses.
 /// `profits` is then untouched.
 pub fn frontier(bid: &[f64], ask: &[f64], rules: &Rules, profits: &mut [f64]) -> Result<(), Error> {
-    OnDoubles::new(Backend::best(), bid, ask, rules).frontier(profits)
+    OnDoubles::new(Backend::best(), bid, ask, rules).write_frontier(profits)
 }
 
 /// Sets `table[i][from + 1][to + 1]` to what a trader who reaches bar `i` holding `from` gives
@@ -230,6 +236,63 @@ pub fn regrets(
     table: &mut [[[f64; 3]; 3]],
 ) -> Result<(), Error> {
     OnDoubles::new(Backend::best(), bid, ask, rules).regrets(table)
+}
+
+/// Grades a finished run by its fills, which come in the order in which they happened. `closes` has
+/// the bars of one asset after those of another, and all the assets share the cash. "How a run is
+/// graded" in `docs/grading.md` has the rule.
+///
+/// ```
+/// use max_profit::{Account, Fill};
+///
+/// let fill = |bar, price, size| Fill { bar, asset: 0, price, size, fee: 0.0 };
+/// let fills = [fill(0, 100.0, 5.0), fill(2, 110.0, -5.0)];
+/// let grade = max_profit::grade_run(&[100.0, 120.0, 110.0], 1, &fills, &Account::new(1000.0))?;
+/// assert!((grade.earned.exp() - 1.05).abs() < 1e-12);
+/// assert!((grade.fair_ceiling.exp() - 1.1).abs() < 1e-12);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// A close is infinite or not positive, the closes do not divide among the assets, a fill or the
+/// account is invalid, an amount overflows, or memory runs out.
+pub fn grade_run(
+    closes: &[f64],
+    assets: usize,
+    fills: &[Fill],
+    account: &Account,
+) -> Result<Summary, Error> {
+    Run::new(closes, assets, fills)?.grade(account)
+}
+
+/// Each position of the run that [`grade_run`] takes, beside its best entry and its best exit. They
+/// come asset after asset, and in time order within each.
+///
+/// # Errors
+/// As for [`grade_run`].
+pub fn grade_trades(
+    closes: &[f64],
+    assets: usize,
+    fills: &[Fill],
+    account: &Account,
+) -> Result<Vec<GradedTrade>, Error> {
+    Run::new(closes, assets, fills)?.graded_trades(account)
+}
+
+/// The least starting cash that pays for a run's fills without borrowing, or 1 if they need none.
+///
+/// # Errors
+/// As for [`grade_run`].
+pub fn least_cash(closes: &[f64], assets: usize, fills: &[Fill]) -> Result<f64, Error> {
+    Run::new(closes, assets, fills)?.least_cash()
+}
+
+/// Says which fill a run of `len` bars and so many assets would be refused for.
+///
+/// # Errors
+/// The index of the first bad fill.
+pub fn check_fills(len: usize, assets: usize, fills: &[Fill]) -> Result<(), usize> {
+    run::first_bad_fill(len, assets, fills).map_or(Ok(()), Err)
 }
 
 /// Sets `positions[i]` to what `trades` hold from bar `i` to the next: 1, 0 or -1.

@@ -166,6 +166,17 @@ fn grade_example() {
 }
 
 #[test]
+fn run_example() {
+    // It loses 32 and gains 64, less four fees. The one good trade is from 95 to 109.
+    assert_eq!(
+        printed(run(&compile("examples/c/run.c"), &[])),
+        "2 trades ended with 1028, of a fair ceiling of 1119: capture 0.25\n\
+         bar 1 at 102 -> bar 2 at 98: stake 0.82, best entry on bar 1, best exit on bar 1\n\
+         bar 4 at 99 -> bar 7 at 107: stake 0.82, best entry on bar 3, best exit on bar 6\n"
+    );
+}
+
+#[test]
 fn frontier_example() {
     assert_eq!(
         printed(run(&compile("examples/c/frontier.c"), &[])),

@@ -8,6 +8,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Debug;
 use support::c_api::{self, CRules, CStream, Calls, NO_MEMORY, UNTOUCHED};
+use support::c_runs::{CAccount, CRun, NO_ROW};
 use support::oracle::{FREE, Spec, as_doubles};
 use support::random::Random;
 
@@ -275,6 +276,46 @@ fn the_pieces_of_a_frontier_fail_cleanly_and_keep_to_the_same_bound() {
         }
     }
     assert!(failures > 100, "only {failures} allocations were failed");
+}
+
+#[test]
+fn a_run_fails_cleanly_and_keeps_to_its_bounds() {
+    let (mut random, account) = (Random(74), &CAccount::new(1e4));
+    for (len, assets, count) in [
+        (5, 1, 2),
+        (3, 40, 40),
+        (5, 1, 900),
+        (600, 1, 30),
+        (90, 3, 500),
+    ] {
+        let mut run = CRun::any(&mut random, len, assets, count);
+        if len == 5 {
+            // Each fill opens a position.
+            let sizes = [1.0].into_iter().chain([-2.0, 2.0].into_iter().cycle());
+            run.fills
+                .iter_mut()
+                .zip(sizes)
+                .for_each(|(fill, size)| fill.size = size);
+        }
+        let mut slots = vec![NO_ROW; count];
+        let rows = run.rows(account, &mut slots).unwrap();
+        let for_all = 150 * count + 200 * assets;
+        let bounds = [
+            for_all + (16 + 48) * (len + count),
+            for_all + 3 * size_of_val(&NO_ROW) * rows,
+            24 * assets,
+        ];
+        let calls: [&mut dyn FnMut() -> Result<(), i32>; 3] = [
+            &mut || run.grade(account).map(drop),
+            &mut || run.rows(account, &mut slots).map(drop),
+            &mut || run.least_cash().map(drop),
+        ];
+        for (call, bound) in calls.into_iter().zip(bounds) {
+            assert!(fail_each(NO_MEMORY, &mut *call) > 0);
+            assert!(watch(None, call).1.peak as usize <= bound, "{len} {count}");
+        }
+        assert_eq!(watch(None, || run.first_bad_fill()).1.calls, 0);
+    }
 }
 
 #[test]

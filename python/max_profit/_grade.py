@@ -2,18 +2,12 @@
 
 import math
 import sys
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from ._data import _results
-from ._data._table import Table
-from ._grading import _readers, _run_positions, _run_quotes, _stakes, _summary
-from ._grading._readers import Books
-from ._grading._wealth import Ledger
-from ._solving import _solve
-from ._solving._market import Market
-from ._solving._rules import flag, size, terms
+from ._grading import _readers, _run_calls
+from ._grading._account import Account
+from ._solving._rules import flag, size
 
 _NAMES = [*_results.SUMMARY, "run"]
 
@@ -36,8 +30,9 @@ def grade(
         The bars at the start on which the strategy could not trade yet. They are left out of both
         ceilings, but never beyond the first fill.
     fee_rate : float, optional
-        The cost of each buy and each sale, as a share of its price. It replaces the fees that a
-        backtester charged. Without it, the ceilings pay the run's average rate, or 0 for a `Run`.
+        The cost of each buy and each sale, as a share of its price. It replaces the fees that the
+        run paid. For a `Run` with no column `fee`, it is what the run paid. Without it, the ceilings
+        pay the run's average rate.
     allow_short : bool, optional
         Whether the ceilings may sell short. By default they may if the run held a short.
 
@@ -60,9 +55,13 @@ def grade(
     (-0.0408, -0.0408)
     """
     warm_up = size("warm_up", warm_up)
-    if allow_short is not None:
-        allow_short = flag("allow_short", allow_short)
-    rows = [_row(books, warm_up, allow_short) for books in _readers.read(run, fee_rate)]
+    forbids_shorts = allow_short is not None and not flag("allow_short", allow_short)
+    fee_rate = _readers.fee_rate(fee_rate)
+    accounts = _readers.read(run, fee_rate)
+    if forbids_shorts and any(map(_has_shorts, accounts)):
+        raise ValueError("the run held a short, but allow_short is off: leave it out")
+    grades = _run_calls.grades(accounts, warm_up, fee_rate, bool(allow_short)).tolist()
+    rows = [[*own, _log(account.multiple)] for own, account in zip(grades, accounts, strict=True)]
 
     if not _readers.is_from_pandas(run):
         return dict(zip(_NAMES, rows[0], strict=True))
@@ -72,43 +71,10 @@ def grade(
     return sys.modules["pandas"].DataFrame(rows, labels, _NAMES)
 
 
-class _Room(NamedTuple):
-    """What one asset adds to the grade of its account."""
-
-    trades: float
-    ceiling: float
-    fair_ceiling: float
+def _has_shorts(account: Account) -> bool:
+    rows = _run_calls.graded_trades(account, warm_up=0, fee_rate=None)
+    return bool((rows["side"] < 0).any())
 
 
-def _row(books: Books, warm_up: int, allow_short: bool | None) -> list[float]:
-    rooms = [_room(ledger, warm_up, allow_short) for ledger in books.ledgers]
-    trades = math.fsum(room.trades for room in rooms)
-    ceilings = _summary.Ceilings(
-        ceiling=math.fsum(room.ceiling for room in rooms),
-        fair_ceiling=math.fsum(room.fair_ceiling for room in rooms),
-    )
-    multiple = books.account.multiple
-    run = -math.inf if multiple <= 0 else math.log(multiple)
-    return [*_summary.row(trades, books.earned, ceilings), run]
-
-
-def _room(ledger: Ledger, warm_up: int, allow_short: bool | None) -> _Room:
-    stakes = _stakes.of_deals(ledger)
-    positions = _run_positions.find(ledger.asset, stakes)
-    has_shorts = bool((positions["side"] < 0).any())
-    if allow_short is None:
-        allow_short = has_shorts
-    if has_shorts and not allow_short:
-        raise ValueError("the run held a short, but allow_short is off: leave it out")
-
-    rules = terms(fee=0, fee_rate=ledger.fee_rate, allow_short=allow_short, compound=True)
-    quotes = _run_quotes.of_asset(ledger.asset, warm_up)
-    market = Market(Table(quotes.bid, "bid"), quotes.ask, None, rules)
-    span = _solve.all_bars(market, 0)
-    bands = _stakes.bands(ledger.asset, stakes)
-    frontier = _solve.frontier(market, span, np.empty(bands.rises.max(initial=0) + 1))
-    return _Room(
-        trades=float(positions["trades"].sum()),
-        ceiling=stakes.largest * _solve.ceiling(market, span),
-        fair_ceiling=float((bands.widths * frontier[bands.rises]).sum()),
-    )
+def _log(multiple: float) -> float:
+    return -math.inf if multiple <= 0 else math.log(multiple)

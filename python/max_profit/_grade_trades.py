@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ._grading import _readers, _trade_rows
+from ._grading import _readers, _run_calls
+from ._native import _header as c
 from ._solving._rules import size
+
+_COLUMNS = [name for name in c.GRADED_TRADE.names or () if name != "asset"]
 
 
 def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None) -> Any:
@@ -23,8 +26,8 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
         The bars at the start on which the strategy could not trade yet. No best entry lies in them,
         unless the first fill does.
     fee_rate : float, optional
-        The cost of each buy and each sale, as a share of its price. It replaces the fees that a
-        backtester charged.
+        The cost of each buy and each sale, as a share of its price. It replaces the fees that the
+        run paid. For a `Run` with no column `fee`, it is what the run paid.
 
     Returns
     -------
@@ -33,17 +36,18 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
         the column's label for a portfolio that was made from a frame. A `Run` without pandas gives
         a dict of arrays.
 
-        `entry` and `exit` are the row numbers of its first fill and its last, or of the last close
+        `entry` and `exit` are the row numbers of its first fill and its last, or of the latest price
         if it is still open. `side` is 1 or -1. `trades` is the units that it added, over the most
         that it held. `earned` is log(1 + its profit / the wealth at its entry), with any dust until
-        the next entry. Both add up to those of `grade`, but `earned` does not if the cash is shared.
+        the next entry. Both add up to those of `grade`, but `earned` does not if the cash is shared,
+        or if the wealth ran out on the way.
 
         `best_entry` is the row of the best price to enter at, from the exit of the position before
         until its own exit. `best_exit` is that of the best price to exit at, from its own entry until
         the next position's. `missed_at_entry` and `missed_at_exit` are the logs of the ratios by
         which those prices beat its own. The misses of neighbours overlap, so not all can be had.
 
-        `stake` is the largest share of the wealth that it held. `entry_price` and `exit_price` are
+        `stake` is the highest stake that its fills set. `entry_price` and `exit_price` are
         its own prices, as means weighted by size. A `FractionalBacktest` that closed no trade does
         not record its unit, so its prices are for one `fractional_unit`.
 
@@ -57,19 +61,25 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
     ([1, 6], [5, 7])
     """
     warm_up = size("warm_up", warm_up)
-    all_books = _readers.read(run, fee_rate)
-    ledgers = [ledger for books in all_books for ledger in books.ledgers]
-    tables = [_trade_rows.of_asset(ledger, warm_up) for ledger in ledgers]
-    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    fee_rate = _readers.fee_rate(fee_rate)
+    accounts = _readers.read(run, fee_rate)
+    tables = [_run_calls.graded_trades(account, warm_up, fee_rate) for account in accounts]
+    first_asset = 0
+    for account, table in zip(accounts, tables, strict=True):
+        table["asset"] += first_asset
+        table["entry_price"] *= account.price_scale
+        table["exit_price"] *= account.price_scale
+        first_asset += len(account.closes)
+    columns = {name: np.concatenate([table[name] for table in tables]) for name in _COLUMNS}
     if not _readers.is_from_pandas(run):
         return columns
 
     pandas = sys.modules["pandas"]
-    bars = all_books[0].account.index
+    bars = accounts[0].index
     index = pandas.Index(columns["entry"], copy=True) if bars is None else bars[columns["entry"]]
     labels = _readers.asset_labels(run)
     if labels is not None:
-        parts = [labels.repeat([len(table["entry"]) for table in tables]), index]
+        parts = [labels[np.concatenate([table["asset"] for table in tables])], index]
         levels = [part.get_level_values(at) for part in parts for at in range(part.nlevels)]
         index = pandas.MultiIndex.from_arrays(levels)
-    return pandas.DataFrame(columns, index)
+    return pandas.DataFrame(columns, index, copy=False)

@@ -12,8 +12,9 @@
 //  - You own all memory. Nothing is kept after a call, or left for you to free.
 //  - Arrays must be as long as you say, and inputs must not change during the
 //    call. An output array must not overlap another argument.
-//  - A call that fails leaves its outputs untouched. The one exception is
-//    MAX_PROFIT_SHORT_BUFFER, which max_profit_trades_u32() describes.
+//  - A call that fails leaves its outputs untouched. The exceptions are
+//    MAX_PROFIT_SHORT_BUFFER, which max_profit_trades_u32() describes, and the
+//    calls that say where a fault is.
 //  - Calls are thread-safe, need no set-up and start no thread. No input makes
 //    a call abort, hang, print or unwind. A call needs under 32 KB of stack.
 //  - "Working memory" is what a call allocates for itself, and frees before it returns.
@@ -61,6 +62,10 @@
 // is 68 bytes if a price is above 1e30 or below 1e-30. A min_hold adds 32 bytes for each
 // of its bars.
 #define MAX_PROFIT_COMPOUND 2
+
+// For the flags of an account: its fee_rate replaces the fee of each fill, and the rate that the
+// ceilings pay. The stakes stay those that the run chose.
+#define MAX_PROFIT_REPLACE_FEES 4
 
 // The default rules, with no limits and no costs:
 //     max_profit_rules rules = MAX_PROFIT_RULES_INIT;

@@ -3,9 +3,11 @@
 //! The safety contract of every function is the list at the top of `header.h`.
 #![allow(unsafe_code)]
 
+mod account;
 mod args;
 mod guard;
 mod rules;
+mod run;
 mod status;
 mod stream;
 mod wrappers;
@@ -281,7 +283,7 @@ pub unsafe extern "C" fn max_profit_frontier(
     // SAFETY: the caller keeps the header's contract.
     unsafe {
         array_call([bid, ask], len, rules, profits, count, |call, slots| {
-            call.frontier(slots)
+            call.write_frontier(slots)
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::rules::Rules;
 use std::mem::offset_of;
 
 /// The flags, and the value of `set_up`. `header.h` has them for C.
-const ALLOW_SHORT: u64 = 1;
+pub(super) const ALLOW_SHORT: u64 = 1;
 const COMPOUND: u64 = 2;
 const SET_UP: u64 = 0x4d50_5231;
 

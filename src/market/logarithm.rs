@@ -8,6 +8,13 @@ pub fn ln(x: f64) -> f64 {
     f64::from(exponent) * LN_2 + ln_near_one(mantissa)
 }
 
+/// `ln(a / b)` for positive finite numbers, even if their ratio is no double.
+pub fn ln_of_ratio(a: f64, b: f64) -> f64 {
+    let ((a, a_exponent), (b, b_exponent)) = (split(a), split(b));
+    let (mantissa, exponent) = split(a / b);
+    f64::from(a_exponent - b_exponent + exponent) * LN_2 + ln_near_one(mantissa)
+}
+
 /// `ln m = 2 (z + z³/3 + z⁵/5 + …)`, to full precision for `m` from `1/√2` to `√2`.
 #[inline(always)]
 pub fn ln_near_one(m: f64) -> f64 {

@@ -29,6 +29,10 @@ static void every_call(const double *asks, size_t len, const max_profit_rules *r
     max_profit_frontier(bid, asks, len, rules, values, 4);
     max_profit_frontier(bid, asks, len, rules, values, 200);
     max_profit_regrets(bid, asks, len, rules, values);
+    const max_profit_fill fills[] = {{0, 0, 1000, 1, 0}, {50, 0, 1000, -2, 0}};
+    const max_profit_account account = {.struct_size = sizeof account, .cash = 2000};
+    max_profit_summary summary;
+    max_profit_grade_run(bid, len, 1, fills, 2, &account, &summary);
     if (max_profit_stream_init(&stream, rules) == MAX_PROFIT_OK) max_profit_stream_push(&stream, bid, asks, len, trades, len, &count);
 }
 

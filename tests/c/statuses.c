@@ -23,6 +23,8 @@ static struct {
     max_profit_stream stream;
     max_profit_progress progress;
     max_profit_rules rules;
+    max_profit_summary summaries[2];
+    max_profit_graded_trade rows[2];
 } out;
 
 static void reset(void) { memset(&out, 0x5A, sizeof out); }
@@ -302,8 +304,77 @@ static void grades(void) {
     REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, &rules, FLAT, out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
 }
 
+static const max_profit_fill FILLS[] = {{1, 0, 1, 10, 0}, {2, 0, 5, -20, 0.5}};
+static const max_profit_account ACCOUNT = {.struct_size = sizeof ACCOUNT, .cash = 100};
+
+static void account_refused(const max_profit_account *account, max_profit_status status) {
+    REFUSED(max_profit_grade_run(DOUBLES, 6, 1, FILLS, 2, account, out.summaries), status);
+    REFUSED(max_profit_grade_trades(DOUBLES, 6, 1, FILLS, 2, account, out.rows, 2, &out.count), status);
+}
+
+static void run_refused(const double *closes, size_t len, size_t assets, const max_profit_fill *fills, size_t count,
+                        max_profit_status status) {
+    REFUSED(max_profit_grade_run(closes, len, assets, fills, count, &ACCOUNT, out.summaries), status);
+    REFUSED(max_profit_grade_trades(closes, len, assets, fills, count, &ACCOUNT, out.rows, 2, &out.count), status);
+    REFUSED(max_profit_least_cash(closes, len, assets, fills, count, &out.doubles), status);
+}
+
+static void runs(void) {
+    run_refused(NULL, 6, 1, FILLS, 2, MAX_PROFIT_NULL_POINTER);
+    run_refused(DOUBLES, 6, 1, NULL, 2, MAX_PROFIT_NULL_POINTER);
+    run_refused(DOUBLES, 6, 1, ASKEW(FILLS), 1, MAX_PROFIT_MISALIGNED);
+    run_refused(DOUBLES, SIZE_MAX / 2 + 1, 2, FILLS, 2, MAX_PROFIT_BAD_LENGTH);
+    run_refused(DOUBLES, 6, 1, FILLS, SIZE_MAX, MAX_PROFIT_BAD_LENGTH);
+    run_refused((const double[]){1, 2, 3, 4, 5, 0}, 3, 2, FILLS, 2, MAX_PROFIT_NON_POSITIVE_PRICE);
+    run_refused((const double[]){1, 2, INFINITY}, 3, 1, NULL, 0, MAX_PROFIT_INFINITE_PRICE);
+    run_refused(DOUBLES, 6, 1, (const max_profit_fill[]){{0, 0, 1e200, 1e200, 0}}, 1, MAX_PROFIT_OVERFLOW);
+    REFUSED(max_profit_grade_run(DOUBLES, 6, 1, FILLS, 2, &ACCOUNT, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_grade_trades(DOUBLES, 6, 1, FILLS, 2, &ACCOUNT, out.rows, 2, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_least_cash(DOUBLES, 6, 1, FILLS, 2, NULL), MAX_PROFIT_NULL_POINTER);
+
+    CHECK(max_profit_grade_run(NULL, 0, SIZE_MAX, NULL, 0, &ACCOUNT, out.summaries) == MAX_PROFIT_OK);
+    CHECK(out.summaries[0].earned == 0 && out.summaries[0].ceiling == 0 && isnan(out.summaries[0].capture));
+    reset();
+    CHECK(max_profit_grade_trades(DOUBLES, 6, 1, FILLS, 2, &ACCOUNT, out.rows, 1, &out.count) == MAX_PROFIT_SHORT_BUFFER);
+    CHECK(out.count == 2 && out.rows[0].exit == 2 && untouched(out.rows + 1, sizeof *out.rows));
+}
+
+static void bad_accounts(void) {
+    const double bad[] = {0, -1, NAN, INFINITY};
+    max_profit_account account = ACCOUNT;
+    account_refused(NULL, MAX_PROFIT_NULL_POINTER);
+    account_refused(ASKEW(&ACCOUNT), MAX_PROFIT_MISALIGNED);
+    account.struct_size = 0;
+    account_refused(&account, MAX_PROFIT_BAD_STRUCT_SIZE);
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        account = ACCOUNT, account.cash = bad[i];
+        account_refused(&account, MAX_PROFIT_BAD_CASH);
+    }
+    account = ACCOUNT, account.flags = MAX_PROFIT_COMPOUND;
+    account_refused(&account, MAX_PROFIT_UNKNOWN_FLAG);
+    account = ACCOUNT, account.fee_rate = 0.001;
+    account_refused(&account, MAX_PROFIT_CONFLICTING_RULES);
+    account.flags = MAX_PROFIT_REPLACE_FEES, account.fee_rate = 1;
+    account_refused(&account, MAX_PROFIT_BAD_FEE_RATE);
+}
+
+static void bad_fills(void) {
+    const max_profit_fill second[] = {{0, 0, 5, 1, 0},   {6, 0, 5, 1, 0},   {2, 1, 5, 1, 0},        {2, 0, 0, 1, 0},
+                                      {2, 0, NAN, 1, 0}, {2, 0, 5, NAN, 0}, {2, 0, 5, 1, INFINITY}, {2, 0, INFINITY, 1, 0}};
+    for (size_t i = 0; i < sizeof second / sizeof *second; i++) {
+        max_profit_fill fills[] = {FILLS[0], second[i]};
+        run_refused(DOUBLES, 6, 1, fills, 2, MAX_PROFIT_BAD_FILL);
+        CHECK(max_profit_check_fills(6, 1, fills, 2, &out.count) == MAX_PROFIT_BAD_FILL && out.count == 1);
+        fills[1].size = 0;
+        CHECK(max_profit_check_fills(6, 1, fills, 2, &out.count) == MAX_PROFIT_OK && out.count == 2);
+        CHECK(max_profit_least_cash(DOUBLES, 6, 1, fills, 2, &out.doubles) == MAX_PROFIT_OK && out.doubles == 10);
+    }
+    REFUSED(max_profit_check_fills(6, 1, NULL, 2, &out.count), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_check_fills(6, 1, FILLS, 2, NULL), MAX_PROFIT_NULL_POINTER);
+}
+
 static void messages(void) {
-    for (int32_t a = -1; a <= MAX_PROFIT_BAD_POSITION; a++)
+    for (int32_t a = -1; a <= MAX_PROFIT_BAD_CASH; a++)
         for (int32_t b = -1; b < a; b++)
             CHECK(strcmp(max_profit_status_message(a), max_profit_status_message(b)) != 0);
     CHECK(strstr(max_profit_status_message(INT32_MIN), "unknown status"));
@@ -326,6 +397,9 @@ int main(void) {
     bad_trades();
     regrets_and_streams();
     grades();
+    runs();
+    bad_accounts();
+    bad_fills();
     messages();
     return 0;
 }

@@ -66,6 +66,27 @@ static void each_call() {
     CHECK(maxprofit::profit(vector<double>{}) == 0 && maxprofit::trades(vector<double>{}).empty());
 }
 
+static void a_run() {
+    const vector<double> closes{100, 120, 100, 110, 100};
+    vector<maxprofit::fill> fills{{0, 0, 100, 10, 0}, {1, 0, 120, -10, 0}, {2, 0, 100, 6, 0}, {4, 0, 100, -6, 0}};
+    const maxprofit::summary plain = maxprofit::grade_run(closes, fills, {.cash = 1000});
+    CHECK(plain.trades == 2 && std::fabs(plain.fair_ceiling - std::log(1.26)) < 1e-12);
+    CHECK(maxprofit::grade_run(closes, fills, {.cash = 1000, .fee_rate = 0.01}).earned < plain.earned);
+    CHECK(maxprofit::grade_run(closes, fills, {.cash = 1000, .allow_short = true}).ceiling > plain.ceiling);
+    const auto rows = maxprofit::grade_trades(closes, fills, {.cash = 1000});
+    CHECK(rows.size() == 2 && rows[1].stake == 0.5 && rows[1].best_exit == 3);
+    CHECK(maxprofit::least_cash(closes, fills) == 1000);
+
+    const maxprofit::fill late[] = {{2, 1, 4, 1, 0}};
+    CHECK(maxprofit::grade_trades(PRICES, late, {.cash = 4}, 2).at(0).best_entry == 0);
+    CHECK(maxprofit::grade_trades(PRICES, late, {.cash = 4, .warm_up = 1}, 2).at(0).best_entry == 2);
+
+    CHECK(throws(MAX_PROFIT_BAD_CASH, "cash must be", [&] { maxprofit::grade_run(closes, fills, {}); }));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "each asset", [&] { maxprofit::least_cash(closes, fills, 2); }));
+    fills[2].price = 0;
+    CHECK(throws(MAX_PROFIT_BAD_FILL, "fill 2: a fill needs", [&] { maxprofit::grade_trades(closes, fills, {.cash = 1}); }));
+}
+
 static void a_stream() {
     maxprofit::stream live({.fee = 1});
     CHECK(live.push(std::span(PRICES).first(3)).empty());
@@ -100,6 +121,7 @@ static void failures() {
 int main() {
     each_rule();
     each_call();
+    a_run();
     a_stream();
     braces_in_a_push();
     failures();

@@ -56,7 +56,7 @@ fn compare_the_rest(prices: &impl Bars, held: &[f64], spec: Spec) {
     });
     let [best, portable] = on_both(|backend| {
         let mut profits = [0.0; 8];
-        call(backend).frontier(&mut profits).unwrap();
+        call(backend).write_frontier(&mut profits).unwrap();
         profits
     });
     for (best, portable) in best.into_iter().zip(portable) {

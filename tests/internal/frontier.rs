@@ -28,7 +28,7 @@ fn check(prices: &impl Bars, spec: Spec, count: usize, expected: impl Fn(Spec) -
     let trades = trades_bid_ask(bid, ask, rules).unwrap().len();
     for backend in Backend::all() {
         let (call, mut found) = (OnDoubles::new(backend, bid, ask, rules), vec![7.0; count]);
-        call.frontier(&mut found).unwrap();
+        call.write_frontier(&mut found).unwrap();
         let ceiling = call.profit().unwrap();
         assert!(found.is_sorted() && found.first().is_none_or(|&none| none == 0.0));
         assert!(found.iter().skip(trades).all(|&profit| profit == ceiling));

@@ -11,6 +11,7 @@ mod hold;
 mod plain;
 mod properties;
 mod regrets;
+mod run;
 mod search;
 mod settled;
 mod spaced;

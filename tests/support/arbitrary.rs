@@ -2,11 +2,13 @@
 //! The fuzzer drives this, and `tests/arbitrary_calls.rs` keeps it running.
 #![allow(unsafe_code)]
 
+use super::arbitrary_runs;
+use super::bytes::Bytes;
 use super::c_api::{
     self, BAD_POSITION, CONFLICTING_RULES, CRules, CStream, Calls, OK, UNSUPPORTED_RULES, UNTOUCHED,
 };
 use super::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
-use super::random::{EDGE_DOUBLES, EDGE_TICKS, Random};
+use super::random::Random;
 use max_profit::Trade;
 use std::mem::offset_of;
 
@@ -16,49 +18,8 @@ const CHECKED: usize = 40;
 /// The one in four kinds of call that has a hold.
 const HOLDS: u8 = 3;
 
-/// Input that reads as zeros once it runs out.
-struct Bytes<'a>(std::slice::Iter<'a, u8>);
-
-impl Bytes<'_> {
-    fn byte(&mut self) -> u8 {
-        self.0.next().copied().unwrap_or(0)
-    }
-
-    fn word(&mut self) -> u64 {
-        u64::from_le_bytes([(); 8].map(|()| self.byte()))
-    }
-
-    // Each of these is mostly small, sometimes an edge value, and sometimes any bits.
-
-    fn size(&mut self) -> usize {
-        match self.byte() {
-            255 => self.word() as usize,
-            200.. => usize::MAX,
-            100.. => usize::from(self.byte()),
-            small => usize::from(small % 6),
-        }
-    }
-
-    fn tick(&mut self) -> u32 {
-        match self.byte() {
-            250.. => self.word() as u32,
-            edge @ 238.. => EDGE_TICKS[usize::from(edge) % 6],
-            small => small.into(),
-        }
-    }
-
-    fn double(&mut self) -> f64 {
-        match self.byte() {
-            250.. => f64::from_bits(self.word()),
-            edge @ 240.. => EDGE_DOUBLES[usize::from(edge) % 10],
-            230.. => f64::NAN,
-            negative @ 220.. => f64::from(negative) - 230.0,
-            small => f64::from(small) / 10.0,
-        }
-    }
-}
-
 pub fn check(bytes: &[u8]) {
+    arbitrary_runs::check(&mut Bytes(bytes.iter()));
     let input = &mut Bytes(bytes.iter());
     let (kind, choice) = (input.byte(), input.byte());
     let spec = Spec {

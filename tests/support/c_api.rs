@@ -6,6 +6,7 @@ use max_profit::Trade;
 
 pub const OK: i32 = 0;
 pub const CONFLICTING_RULES: i32 = 9;
+pub const OVERFLOW: i32 = 12;
 pub const SHORT_BUFFER: i32 = 13;
 pub const NO_MEMORY: i32 = 15;
 pub const INTERNAL_ERROR: i32 = 16;

@@ -3,6 +3,9 @@
 
 pub mod all_in;
 pub mod arbitrary;
+pub mod arbitrary_runs;
+pub mod bytes;
 pub mod c_api;
+pub mod c_runs;
 pub mod oracle;
 pub mod random;

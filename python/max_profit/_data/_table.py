@@ -118,8 +118,8 @@ class Table:
         raise TypeError(self.place(asset, bar) + cause)
 
     def doubles(self, positive: bool) -> Array:
-        """A line of doubles for each column. It is for calls that the library does not check."""
-        lines = np.array(self.columns, np.float64).reshape(len(self.columns), self.bars)
+        """A contiguous copy, with a line of doubles for each column. It names any bad price."""
+        lines = np.array(self.columns, np.float64, order="C").reshape(len(self.columns), self.bars)
         self._refuse(np.isinf(lines), "a price is infinite: use NaN for a missing bar")
         if positive:
             self._refuse(lines <= 0, "compounding needs prices above 0: use NaN for a missing bar")

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
-from ._account import Account, Asset, Fills
+from ._account import Account, fills_of
 from ._backtesting_fills import Commission, Fill, commission_of, fills_in_order
 
 # Under `trade_on_close`, these fill `position.close()` at the next open, but stamp it a bar earlier.
@@ -44,9 +44,10 @@ def read(stats: Any) -> Account:
     sizes = np.array([fill.size for fill in made], np.float64)
     profit_before_fees = sizes @ (closes[-1] - prices)
     paid = profit_before_fees - (equity[-1] - cash)
-    fills = Fills(bars, prices, sizes, _fees(made, commission_of(strategy._broker), paid))
-    asset = Asset(closes, fills, _price_scale(stats["_trades"], strategy))
-    return Account([asset], table.index, cash, float(equity[-1] / cash))
+    fills = fills_of(bars, prices, sizes, _fees(made, commission_of(strategy._broker), paid))
+    multiple = float(equity[-1] / cash)
+    price_scale = _price_scale(stats["_trades"], strategy)
+    return Account(closes[np.newaxis], fills, table.index, cash, multiple, price_scale)
 
 
 def _cash(strategy: Any, closes: Array, bar: int, equity: float) -> float:

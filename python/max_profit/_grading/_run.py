@@ -13,10 +13,8 @@ from .._data import _index_checks
 from .._data._arrays import Array
 from .._data._layout import Layout
 from .._data._table import Table
-from . import _wealth
-from ._account import Account, Asset, Fills
-
-_COLUMNS = ("bar", "price", "size")
+from . import _run_calls, _run_checks
+from ._account import Account, fills_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +28,8 @@ class Run:
     fills : table
         A frame, or a dict of columns, with a row for each fill in the order in which they happened.
         Its column `bar` is a row number of `prices`, `price` is the price dealt at, and `size` is
-        the number of units, which is negative for a sale.
+        the number of units, which is negative for a sale. An optional column `fee` is what each
+        fill cost, in the money of the prices. A row with a size of 0 is skipped.
     multiple : float
         The final wealth divided by the first. 0 or less is ruin.
     cash : float, optional
@@ -54,60 +53,82 @@ class Run:
 
 
 def read(run: Run, fee_rate: float) -> Account:
-    """Refuses what no run could have done. A `Run` states no costs, so it pays the `fee_rate`."""
-    closes = Table(run.prices, "prices")
-    if len(closes.columns) != 1:
-        raise ValueError(f"a Run takes one column of closes, not {len(closes.columns)}")
-    _index_checks.check(Layout(closes, in_place_of_by="make a Run for each"))
+    """Refuses what no run could have done. Fills that state no fee have paid the `fee_rate`."""
+    table = Table(run.prices, "prices")
+    if len(table.columns) != 1:
+        raise ValueError(f"a Run takes one column of closes, not {len(table.columns)}")
+    _index_checks.check(Layout(table, in_place_of_by="make a Run for each"))
 
-    bars, prices, sizes = (_column(run.fills, name) for name in _COLUMNS)
-    if not len(bars) == len(prices) == len(sizes):
-        raise ValueError("the columns bar, price and size of the fills differ in length")
-    _refuse(bars != np.round(bars), bars, "bar must be a whole row number")
-    is_outside = (bars < 0) | (bars >= closes.bars)
-    _refuse(is_outside, bars, f"bar is out of range, as the prices have {closes.bars} rows")
-    goes_back = np.diff(bars, prepend=0) < 0
-    _refuse(goes_back, bars, "the fills are out of order, as this bar is before the one above it")
-    _refuse(prices <= 0, prices, "price must be above 0")
-
-    has_dealt = sizes != 0
-    bars = bars[has_dealt].astype(np.intp)
-    prices = prices[has_dealt]
-    sizes = sizes[has_dealt]
-    fills = Fills(bars, prices, sizes, fees=fee_rate * np.abs(sizes) * prices)
+    fills = _fills(run.fills, table.bars, fee_rate)
     multiple = _number("multiple", run.multiple, "the final wealth over the first")
-    assets = [Asset(closes.doubles(positive=True)[0], fills)]
+    closes = table.doubles(positive=True)
     if run.cash is None:
-        advice = "pass the starting cash, as in Run(prices, fills, multiple, cash=10_000)"
-        return Account(assets, closes.index, _wealth.least_cash(assets), multiple, advice)
-    cash = _number("cash", run.cash, "the wealth at the start")
+        cash = _run_calls.least_cash(closes, fills)
+    else:
+        cash = _number("cash", run.cash, "the wealth at the start")
     if cash <= 0:
         raise ValueError(f"cash must be above 0, not {run.cash!r}")
-    return Account(assets, closes.index, cash, multiple)
+    account = Account(closes, fills, table.index, cash, multiple)
+    _run_checks.check(account, has_default_cash=run.cash is None)
+    return account
+
+
+def _fills(table: Any, rows_of_prices: int, fee_rate: float) -> Array:
+    if isinstance(table, Sized) and len(table) == 0:
+        table = {"bar": [], "price": [], "size": []}
+    names = ["bar", "price", "size"]
+    if _look_up(table, "fee") is not None:
+        names.append("fee")
+    columns = {name: _column(table, name) for name in names}
+    if len({len(column) for column in columns.values()}) > 1:
+        raise ValueError(
+            f"the columns {', '.join(names[:-1])} and {names[-1]} of the fills differ in length"
+        )
+
+    rows = np.flatnonzero(columns["size"] != 0)
+    columns = {name: column[rows] for name, column in columns.items()}
+    for name, column in columns.items():
+        _refuse(~np.isfinite(column), rows, column, f"{name} must be finite")
+    bars, prices, sizes = columns["bar"], columns["price"], columns["size"]
+    _refuse(bars != np.round(bars), rows, bars, "bar must be a whole row number")
+    is_outside = (bars < 0) | (bars >= rows_of_prices)
+    _refuse(
+        is_outside, rows, bars, f"bar is out of range, as the prices have {rows_of_prices} rows"
+    )
+    out_of_order = "the fills are out of order, as this bar is before the one above it"
+    _refuse(np.diff(bars, prepend=0) < 0, rows, bars, out_of_order)
+    _refuse(prices <= 0, rows, prices, "price must be above 0")
+
+    fees = columns["fee"] if "fee" in columns else fee_rate * np.abs(sizes) * prices
+    return fills_of(bars, prices, sizes, fees)
+
+
+def _look_up(fills: Any, name: str) -> Any:
+    """A column of the fills, or None."""
+    try:
+        return fills[name]
+    except Exception:  # noqa: BLE001 - Each library of tables has an error of its own for this.
+        return None
 
 
 def _column(fills: Any, name: str) -> Array:
-    if isinstance(fills, Sized) and len(fills) == 0:
-        return np.empty(0)
-    try:
-        values = fills[name]
-    except Exception as error:  # Each library of tables has an error of its own for this.
+    values = _look_up(fills, name)
+    if values is None:
         raise ValueError(
             f"the fills have no column {name!r}: pass a frame, or a dict of columns, "
             "with bar, price and size"
-        ) from error
+        )
     table = Table(values, f"the fills' {name}")
     if not table.is_flat:
         raise ValueError(f"the fills' {name} must be one column")
-    column = Layout(table).line(table.columns, np.float64)
-    _refuse(~np.isfinite(column), column, f"{name} must be finite")
-    return column
+    return Layout(table).line(table.columns, np.float64)
 
 
-def _refuse(faults: Array, values: Array, cause: str) -> None:
+def _refuse(faults: Array, rows: Array, values: Array, cause: str) -> None:
+    """`rows` has the number that each of the `values` has in the user's table."""
     if faults.any():
-        row = int(faults.argmax())
-        raise ValueError(f"row {row} of the fills has {values[row]:.15g}: {cause}")
+        first = int(faults.argmax())
+        raise ValueError(f"row {rows[first]} of the fills has {values[first]:.15g}: {cause}")
 
 
 def _number(name: str, value: object, meaning: str) -> float:

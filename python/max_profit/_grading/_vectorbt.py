@@ -2,15 +2,14 @@
 
 import math
 import sys
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
-from . import _wealth
-from ._account import Account, Asset, Fills
+from . import _run_calls
+from ._account import Account, fills_of
 
 # vectorbt's `OrderSide.Buy` and `InitCashMode.AutoAlign`.
 _BUY = 0
@@ -37,40 +36,54 @@ def account_labels(portfolio: Any) -> Any:
 def read(portfolio: Any) -> list[Account]:
     """An account for each group that shares its cash, and otherwise for each column."""
     table = Table(portfolio.close, "closes")
-    assets = _assets(portfolio.order_records, table)
     group_by = None if portfolio.cash_sharing else False
     group_sizes = portfolio.wrapper.grouper.get_group_lens(group_by=group_by)
-    groups = [assets[start:end] for start, end in pairwise([0, *np.cumsum(group_sizes)])]
+    all_closes = np.split(table.doubles(positive=True), np.cumsum(group_sizes)[:-1])
+    all_fills = _fills_by_group(portfolio.order_records, group_sizes)
+    places = _places(portfolio)
 
     # A mode stands for cash that is found afterwards, and that counts a short as free.
     mode = portfolio._init_cash if isinstance(portfolio._init_cash, int) else None
-    given = [math.inf] * len(groups)
+    cashes = [math.inf] * len(group_sizes)
     if mode is None:
-        given = np.atleast_1d(portfolio.get_init_cash(group_by=group_by)).tolist()
-    cashes = [
-        cash if math.isfinite(cash) else _wealth.least_cash(group)
-        for cash, group in zip(given, groups, strict=True)
-    ]
+        cashes = np.atleast_1d(portfolio.get_init_cash(group_by=group_by)).tolist()
+    for group, cash in enumerate(cashes):
+        if cash <= 0:
+            raise ValueError(
+                f"{places[group]}init_cash is {cash:g}, so there is no wealth to grade the run by: "
+                "give it some cash, or leave it out of the portfolio"
+            )
+        if cash == math.inf:
+            cashes[group] = _run_calls.least_cash(
+                all_closes[group], all_fills[group], places[group]
+            )
     if mode == _AUTO_ALIGN:
         cashes = [max(cashes)] * len(cashes)
 
     profits = np.atleast_1d(portfolio.total_profit(group_by=group_by)).tolist()
-    accounts = []
-    for group, given_cash, cash, profit in zip(groups, given, cashes, profits, strict=True):
-        advice = "" if math.isfinite(given_cash) else "give the portfolio a finite init_cash"
-        accounts.append(Account(group, table.index, cash, (cash + profit) / cash, advice))
-    return accounts
-
-
-def _assets(orders: Array, table: Table) -> list[Asset]:
-    orders = orders[np.lexsort((orders["id"], orders["col"]))]
-    bounds = np.searchsorted(orders["col"], np.arange(len(table.columns) + 1))
+    groups = zip(all_closes, all_fills, cashes, profits, places, strict=True)
     return [
-        Asset(closes, _fills(orders[bounds[column] : bounds[column + 1]]))
-        for column, closes in enumerate(table.doubles(positive=True))
+        Account(closes, fills, table.index, cash, (cash + profit) / cash, place=place)
+        for closes, fills, cash, profit, place in groups
     ]
 
 
-def _fills(orders: Array) -> Fills:
+def _fills_by_group(orders: Array, group_sizes: Array) -> list[Array]:
+    """The columns of a group are adjacent, and its orders are numbered as they happened."""
+    groups = np.repeat(np.arange(len(group_sizes)), group_sizes)[orders["col"]]
+    in_order = np.lexsort((orders["id"], groups))
+    orders, groups = orders.take(in_order), groups[in_order]
+    first_columns = np.cumsum(group_sizes) - group_sizes
+    assets = orders["col"] - first_columns[groups]
     sizes = np.where(orders["side"] == _BUY, orders["size"], -orders["size"])
-    return Fills(orders["idx"], orders["price"], sizes, orders["fees"], turns=orders["id"])
+    fills = fills_of(orders["idx"], orders["price"], sizes, orders["fees"], assets)
+    return np.split(fills, np.searchsorted(groups, np.arange(1, len(group_sizes))))
+
+
+def _places(portfolio: Any) -> list[str]:
+    """The start of a message about each account."""
+    labels = account_labels(portfolio)
+    if labels is None:
+        return [""]
+    kind = "group" if portfolio.cash_sharing else "column"
+    return [f"{kind} {label!r}: " for label in labels]

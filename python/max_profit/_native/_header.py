@@ -14,6 +14,28 @@ from ._loading import library
 
 TRADE = np.dtype([("entry", np.intp), ("exit", np.intp), ("side", np.int32)], align=True)
 Trades = NDArray[np.void]
+FILL = np.dtype(
+    [("bar", np.intp), ("asset", np.intp), ("price", float), ("size", float), ("fee", float)],
+    align=True,
+)
+GRADED_TRADE = np.dtype(
+    [
+        ("asset", np.intp),
+        ("entry", np.intp),
+        ("exit", np.intp),
+        ("side", np.intp),
+        ("trades", float),
+        ("earned", float),
+        ("best_entry", np.intp),
+        ("best_exit", np.intp),
+        ("missed_at_entry", float),
+        ("missed_at_exit", float),
+        ("stake", float),
+        ("entry_price", float),
+        ("exit_price", float),
+    ],
+    align=True,
+)
 
 # The statuses that the package tells apart.
 OK = 0
@@ -26,9 +48,11 @@ OVERFLOW = 12
 SHORT_BUFFER = 13
 CROSSED_QUOTE = 17
 UNSUPPORTED_RULES = 18
+BAD_FILL = 21
 
 ALLOW_SHORT = 1
 COMPOUND = 2
+REPLACE_FEES = 4
 UNLIMITED = 2 * sys.maxsize + 1
 
 # The start of a contiguous, writable array.
@@ -55,6 +79,16 @@ class CRules(ctypes.Structure):
     )
 
 
+class CAccount(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("cash", c_double),
+        ("fee_rate", c_double),
+        ("warm_up", c_size_t),
+        ("flags", c_uint64),
+    )
+
+
 class CTrade(ctypes.Structure):
     _fields_ = (("entry", c_size_t), ("exit", c_size_t), ("side", c_int32))
 
@@ -68,8 +102,9 @@ class CStream(ctypes.Structure):
 
 
 def refusal(status: int, place: str = "", cause: str = "") -> MaxProfitError:
-    """The `cause` is the library's own message by default."""
-    cause = cause or library().max_profit_status_message(status).decode()
+    """The `cause` is the library's own message by default, less its advice for C callers."""
+    message = library().max_profit_status_message(status).decode()
+    cause = cause or message.partition(". max_profit_")[0]
     error = MaxProfitError(place + cause)
     error.status = status
     return error

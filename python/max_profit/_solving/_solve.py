@@ -4,7 +4,6 @@ A loop in Python would cost as much as the library takes for a short asset. So e
 as a list with an item for each case, and `map` makes the calls.
 """
 
-import threading
 from collections.abc import Iterable
 from ctypes import byref, c_double, c_size_t
 from itertools import cycle
@@ -14,12 +13,10 @@ import numpy as np
 
 from .._data._arrays import EXACT, Array
 from .._native import _header as c
+from .._native import _waiting
 from . import _short_assets
 from ._market import Market
 from ._refusals import refusal
-
-# At worst a frontier takes a pass for each trade. This many bars times passes take half a second.
-_SHORT_WORK = 5 * 10**6
 
 # One argument of a C function, with an item for each case.
 Argument = Iterable[Any]
@@ -136,9 +133,8 @@ def grades(market: Market, held: Array) -> Array:
 def frontier(market: Market, span: Span, profits: Array) -> Array:
     """Fills `profits`, and returns it."""
     arguments = [*_inputs_of_span(market, span), [c.pointer(profits)], [c_size_t(len(profits))]]
-    passes = min(len(profits), span.bars)
-    is_slow = market.is_all_in and span.bars * passes > _SHORT_WORK
-    _call(market, "frontier", arguments, first_case=span.case, is_slow=is_slow)
+    work = span.bars * min(len(profits), span.bars) if market.is_all_in else 0
+    _call(market, "frontier", arguments, first_case=span.case, work=work)
     return profits
 
 
@@ -186,33 +182,14 @@ def _for_its_prices(market: Market, inputs: _Inputs) -> tuple[str, list[Argument
 
 
 def _call(
-    market: Market, name: str, arguments: list[Argument], first_case: int = 0, is_slow: bool = False
+    market: Market, name: str, arguments: list[Argument], first_case: int = 0, work: int = 0
 ) -> None:
     """Calls the library for each case from `first_case` on, and raises the first refusal."""
     calls = map(c.function(name), *arguments)
-    statuses = _waited_for(calls, market) if is_slow else list(calls)
+    statuses = _waiting.statuses(calls, work, market)
     if not any(statuses):
         return
     for case, status in enumerate(statuses, first_case):
         # A short buffer is the answer to asking for a count.
         if status not in (c.OK, c.SHORT_BUFFER):
             raise refusal(market, status, case)
-
-
-def _waited_for(calls: Iterable[int], market: Market) -> list[int]:
-    """Makes the calls in a thread, so that Ctrl-C can end the wait."""
-    statuses: list[int] = []
-
-    # The thread may outlive this call. It keeps the prices alive, as a pointer does its output.
-    def work(_kept_alive: Market) -> None:
-        statuses.extend(calls)
-
-    thread = threading.Thread(target=work, args=[market], daemon=True)
-    try:
-        thread.start()
-        while thread.is_alive():
-            thread.join(0.1)  # On Windows, no signal ends a wait.
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note("max_profit's abandoned call runs on, until it ends or Python exits")
-        raise
-    return statuses

@@ -10,10 +10,13 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from backtesting.test import EURUSD
+from backtesting.test import EURUSD, GOOG
 
 import max_profit
 from max_profit import Run, grade, grade_trades
+
+# For a test whose runs have a `multiple` that is only a placeholder.
+any_multiple = pytest.mark.filterwarnings("ignore:multiple is:max_profit.DataWarning")
 
 FILLS = {"bar": [1, 1], "price": [100, 96], "size": [3, -3]}
 
@@ -43,12 +46,19 @@ def at_closes(closes, sizes, multiple=1, cash=None):
 @pytest.mark.parametrize(
     ("closes", "cash", "sizes", "multiple", "fair_ceiling"),
     [
-        ([100, 120, 100, 110, 100], 1000, [10, -10, 6, 0, -6], 1.2, math.log(1.2 * 1.32) / 2),
-        ([100, 120, 100, 90, 85], 1000, [1, -1, 1, 9, -10], 0.96, 900 / 1010 * math.log(1.2)),
-        ([1, 2, 200], 1000, [1000, -991], 3.782, math.log(200)),
+        ([100, 400, 100], 1000, [1, -1], 1.3, math.log(1.3)),
+        ([100, 400, 100], 1000, [1, 0, -1], 1, math.log(1.3)),
+        ([100, 40, 50], 1000, [-1, 0, 1], 1.05, math.log(1.06)),
+        ([100, 190, 150], 1000, [-10, -1e-9, 10], 0.5, math.log(1.9)),
+        ([100, 210, 90], 1000, [-10, 1e-9], 1.1, math.log(2.1)),
+        ([100, 120, 100, 110, 100], 1000, [10, -10, 6, 0, -6], 1.2, math.log(1.26)),
+        ([100, 50, 100, 50, 100], 1000, [5, 5, -5, 5], 1.5, math.log(5 / 3 * 1.25)),
+        ([100, 80, 60], 1000, [-2, -2], 1.12, math.log(1 + (0.2 + 160 / 1040) * 0.4)),
         ([100, 110], 1000, [30, -30], 1.3, 3 * math.log(1.1)),
+        ([100, 120, 100, 90, 85], 1000, [1, -1, 1, 9, -10], 0.96, math.log(1 + 900 / 1010 * 0.2)),
+        ([1, 2, 200], 1000, [1000, -991], 3.782, math.log(200)),
         ([100, 80, 95], None, [1, 1, -2], 190 / 180, math.log(95 / 80)),
-        ([100, 201], 10_000, [-1, 1], 0.9899, 201 / 9899 * math.log(2.01)),
+        ([100, 201], 10_000, [-1, 1], 0.9899, math.log(1.0101)),
         # The short ends at three times the wealth, but only by its loss.
         ([100, 150], 100, [-1, 1], 0.5, math.log(1.5)),
         ([100, 90, 108], 1000, [20], 1.16, 2 * math.log(1.2)),
@@ -77,13 +87,13 @@ def test_a_run_earns_its_wealth_and_is_held_to_its_stakes(
     ],
 )
 def test_the_default_cash_is_the_least_that_pays_for_the_fills(closes, sizes, trades, multiple):
-    found = grade(at_closes(closes, sizes))
+    found = grade(at_closes(closes, sizes, multiple))
     assert found["trades"] == trades
     assert found["earned"] == pytest.approx(math.log(multiple))
 
 
 def test_the_default_cash_pays_the_fee_of_each_fill():
-    found = grade(at_closes([100, 80, 95], [1, 1, -2]), fee_rate=0.01)
+    found = grade(at_closes([100, 80, 95], [1, 1, -2], 1.035), fee_rate=0.01)
     assert found["earned"] == pytest.approx(math.log(190 * 0.99 / 181.8))
 
 
@@ -94,10 +104,32 @@ def test_a_default_cash_that_is_ruined_is_refused_unless_the_run_was_too(call):
     assert np.sum(call(at_closes([100, 201], [-1, 1], 0))["earned"]) == -math.inf
 
 
-def test_ruin_at_a_fill_is_final():
-    run = at_closes([100, 250, 10, 20], [-2, 1, 2, -1], cash=200)
-    assert grade(run)["earned"] == -math.inf
-    assert grade_trades(run)["earned"].tolist() == [-math.inf, pytest.approx(math.log(150 / 140))]
+def test_ruin_is_only_a_last_wealth_of_0_or_less():
+    run = at_closes([100, 250, 10, 20], [-2, 1, 2, -1], 0.75, cash=200)
+    assert grade(run)["earned"] == pytest.approx(math.log(0.75))
+    assert grade_trades(run)["earned"].tolist() == pytest.approx(np.log([140 / 200, 150 / 140]))
+    assert grade(at_closes([100, 200], [-2], 0, cash=200))["earned"] == -math.inf
+
+
+def test_the_starting_cash_stands_in_where_no_wealth_is_left():
+    run = at_closes([100, 250, 100, 300], [-2, 2, 1, -1], 0.5, cash=200)
+    assert grade(run)["earned"] == pytest.approx(math.log(0.5))
+    rows = grade_trades(run)
+    assert rows["stake"].tolist() == [1, 0.5]
+    assert rows["earned"].tolist() == [-math.inf, pytest.approx(math.log(2))]
+
+
+def test_a_short_that_came_near_ruin_is_no_dust_once_it_has_recovered():
+    run = at_closes([100, 199.9, 100, 90], [-10, -1e-9, 1, 9], 1.09, cash=1000)
+    assert grade_trades(run)["exit"].tolist() == [3]
+
+
+@pytest.mark.parametrize("stake", [1, 0.5, 0.1])
+def test_to_buy_and_hold_captures_the_same_at_any_stake(stake):
+    close = GOOG["Close"]
+    multiple = 1 + stake * (close.iloc[-1] / close.iloc[0] - 1)
+    found = grade(at_closes(close, [stake / close.iloc[0]], multiple, cash=1))
+    assert found["capture"] == pytest.approx(0.997, abs=0.002)
 
 
 def test_a_martingale_earns_no_more_than_its_account():
@@ -118,15 +150,12 @@ def test_a_martingale_earns_no_more_than_its_account():
         assert found["earned"] == pytest.approx(found["run"], abs=1e-12)
 
 
-def test_perfect_resizing_raises_the_ceilings():
-    # The short adds at 50 with what it has gained, so its stake rises from a third to 1 again.
-    found = grade(at_closes([100, 50, 25], [-1, -2, 3]))
-    assert found["trades"] == 1
-    assert found["earned"] == found["fair_ceiling"] == pytest.approx(math.log(2.25))
-    found = grade(at_closes([100, 10], [-1, 1], cash=1000))
-    assert found["earned"] == found["ceiling"] == pytest.approx(math.log(1.09))
+def test_a_run_that_adds_to_a_position_can_pass_the_ceilings_and_raises_them():
+    found = grade(at_closes([100, 10, 1], [-4, -80, 84], 2.116, cash=1000))
+    assert math.log(1 + (0.4 + 800 / 1360) * 0.99) < found["earned"] == found["fair_ceiling"]
 
 
+@any_multiple
 @pytest.mark.parametrize(
     ("sizes", "trades"),
     [
@@ -144,16 +173,17 @@ def test_dust_is_never_a_position(sizes, trades):
 
 
 def test_dust_that_has_soared_hides_no_short():
-    rows = grade_trades(at_closes([1, 2, 200, 190], [1000, -991, -15]))
+    rows = grade_trades(at_closes([1, 2, 200, 190], [1000, -991, -15], 3.842))
     assert rows["side"].tolist() == [1, -1]
     assert rows["earned"].tolist() == pytest.approx(np.log([3.782, 3842 / 3782]))
 
 
 def test_only_a_fill_that_reduces_closes_a_position():
-    rows = grade_trades(at_closes([1000, 1, 2], [1, 1, -2], cash=2000))
+    rows = grade_trades(at_closes([1000, 1, 2], [1, 1, -2], 0.5015, cash=2000))
     assert rows[["entry", "exit"]].to_numpy().tolist() == [[0, 2]]
 
 
+@any_multiple
 @pytest.mark.parametrize("kept", [1, 0.999], ids=["rounding", "a fee in the coin"])
 def test_dust_that_piles_up_over_a_hundred_round_trips(kept):
     random = np.random.default_rng(1)
@@ -166,14 +196,15 @@ def test_dust_that_piles_up_over_a_hundred_round_trips(kept):
 @pytest.mark.parametrize(
     ("closes", "fills", "multiple", "cause"),
     [
-        ([10, 11, 12], [(0, 10, 1), (1, 11, 1)], 1.1, "none of the 2 fills is a sale.*negative"),
+        ([10, 11, 15], [(0, 10, 1), (1, 11, 1)], 1.1, "is 1.1, but .* 21 by 1.42857.*negative"),
         (
             [100, 100, 51, 52, 40, 30],
             [(0, 100, 10), (3, 52, -20)],
             1.04,
-            "lose money.*1.04.*split, a dividend, or shares held",
+            "is 1.04, but .* a split or a dividend, and shares held",
         ),
-        ([100, 90, 45], [(0, 100, -1), (1, 90, 1)], 0.55, "make money.*0.55.*missing fee_rate"),
+        ([100, 90, 45], [(0, 100, -1), (1, 90, 1)], 0.55, "is 0.55, but .* by 1.1.*fees"),
+        ([100, 90], [(0, 100, 1)], 0, "is 0, but .* by 0.9"),
         (
             [25, 26, 27, 26, 27.5],
             [(0, 100, 10), (2, 108, -10)],
@@ -188,10 +219,65 @@ def test_fills_that_cannot_be_the_run_get_a_warning(closes, fills, multiple, cau
     assert [warning.filename for warning in caught] == [__file__]
 
 
+@pytest.mark.parametrize(
+    ("cash", "size", "cause"),
+    [(10_000, 1, "by 0.992.*multiplier"), (67, 50, "by -58.7.*another currency")],
+)
+def test_contracts_and_other_currencies_get_a_warning(cash, size, cause):
+    with pytest.warns(max_profit.DataWarning, match=f"multiple is 0.6, .*{cause}"):
+        grade(at_closes([4000, 3920], [size, -size], 0.6, cash))
+    assert grade(at_closes([4000, 3920], [50, -50], 0.6, 10_000))["earned"] < -0.51
+
+
+@pytest.mark.parametrize(
+    ("close", "log", "warns"),
+    [
+        (110, 0.077, 0),
+        (110, 0.076, 1),
+        (110, 0.119, 0),
+        (110, 0.12, 1),
+        (100, 9e-4, 0),
+        (100, 11e-4, 1),
+    ],
+)
+def test_the_results_may_differ_by_a_fifth_or_by_a_thousandth(close, log, warns, recwarn):
+    grade(at_closes([100, close], [1], math.exp(log)))
+    assert len(recwarn) == warns
+
+
+def test_a_run_that_only_buys_and_ends_open_gets_no_warning():
+    # Its multiple has not paid the fee for closing.
+    found = grade(at_closes([100, 100, 102], [1, 1], 204 / 202), fee_rate=0.01)
+    assert found["earned"] == pytest.approx(math.log(204 * 0.99 / 202))
+
+
 def test_a_loss_by_fees_gets_no_warning_once_they_are_given():
     assert grade(at_closes([100, 101], [1, -1], 0.99), fee_rate=0.01)["earned"] < 0
 
 
+@pytest.mark.parametrize("table", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_each_fill_pays_its_own_fee_unless_a_rate_replaces_it(table):
+    closes = [100, 102, 100, 101]
+    fills = {"bar": [0, 1, 2, 3], "price": closes, "size": [1, -1, 90, -90], "fee": [5] * 4}
+    run = Run(closes, table(fills), 1.0072, cash=10_000)
+    assert grade_trades(run)["earned"].tolist() == pytest.approx(np.log([0.9992, 10_072 / 9992]))
+    assert grade(run)["earned"] == pytest.approx(math.log(1.0072))
+    free = grade_trades(run, fee_rate=0)
+    assert free["earned"].tolist() == pytest.approx(np.log([9997 / 9995, 10_077 / 9987]))
+    assert free["stake"].tolist() == pytest.approx([105 / 10_000, 9005 / 9992])
+
+
+def test_without_that_column_the_rate_is_paid_and_is_part_of_the_stakes():
+    run = at_closes([100, 110], [5, -5], 1.0395, cash=1000)
+    assert grade_trades(run, fee_rate=0.01)["stake"].tolist() == pytest.approx([0.505])
+
+
+def test_a_row_of_size_0_is_skipped_whatever_else_it_says():
+    fills = {"bar": [1, None, 1], "price": [100, 0, 96], "size": [3, 0, -3], "fee": [0, None, 0]}
+    assert grade(Run([100, 97, 98], fills, 0.96)) == grade(Run([100, 97, 98], FILLS, 0.96))
+
+
+@any_multiple
 @pytest.mark.parametrize(
     ("closes", "fills"),
     [
@@ -206,6 +292,7 @@ def test_fills_that_are_not_too_good_get_none(closes, fills):
     assert grade(run_of(closes, fills))["trades"] == 1
 
 
+@any_multiple
 def test_fills_in_another_time_zone_get_a_warning():
     closes = EURUSD["Close"].to_numpy()
     bars = np.sort(np.random.default_rng(1).integers(24, len(closes), 400))
@@ -215,9 +302,14 @@ def test_fills_in_another_time_zone_get_a_warning():
         grade(Run(closes, fills | {"bar": bars - 24}, 1))
 
 
-def test_an_open_position_closes_at_the_last_close_that_there_is():
-    fills = {"bar": [2, 2], "price": [4, 9], "size": [1, 0]}
-    assert grade(Run([7, 5, None], fills, 1.25))["earned"] == pytest.approx(math.log(5 / 4))
+@pytest.mark.parametrize(
+    ("closes", "bar", "multiple"),
+    [([100, None, None], 2, 1), ([None, None], 0, 1), ([100, 60, None], 1, 1.2)],
+)
+def test_an_open_position_closes_at_the_latest_price_of_a_close_or_a_fill(closes, bar, multiple):
+    run = Run(closes, {"bar": [bar], "price": [50], "size": [1]}, multiple)
+    assert grade(run)["earned"] == pytest.approx(math.log(multiple))
+    assert grade_trades(run)["exit_price"].tolist() == [50 * multiple]
 
 
 def test_fills_far_from_the_closes_are_graded_at_their_own_prices():
@@ -226,6 +318,7 @@ def test_fills_far_from_the_closes_are_graded_at_their_own_prices():
     assert found["earned"] == pytest.approx(math.log(1e-20))
 
 
+@any_multiple
 @pytest.mark.parametrize("fills", [[], pd.DataFrame(), {"bar": [], "price": [], "size": []}])
 def test_no_fills(fills):
     found = grade(Run([1, 2, 4], fills, 1), warm_up=1)
@@ -246,6 +339,9 @@ def test_no_fills(fills):
         ({"price": [0, 96]}, "price must be above 0"),
         ({"size": [np.inf, 1]}, "size must be finite"),
         ({"size": [1]}, "differ in length"),
+        ({"fee": [1]}, "size and fee of the fills differ in length"),
+        ({"fee": [1, None], "size": [0, 1]}, "row 1 .* fee must be finite"),
+        ({"fee": ["1 USD"] * 2}, "fee must be numbers"),
     ],
 )
 def test_bad_fills_are_named(change, cause):
@@ -253,6 +349,7 @@ def test_bad_fills_are_named(change, cause):
         grade(Run([100, 97, 98], FILLS | change, 1))
 
 
+@any_multiple
 def test_other_faults_are_named():
     days = pd.date_range("2026-01-05", periods=3)
     short = Run([100, 97, 98], FILLS | {"size": [-3, 3]}, 1)
@@ -266,7 +363,7 @@ def test_other_faults_are_named():
         (Run([1, 2], FILLS, "1"), {}, "multiple must be a finite number"),
         (Run([1, 2], FILLS, 1, cash=math.inf), {}, "cash must be a finite number"),
         (Run([1, 2], FILLS, 1, cash=0), {}, "cash must be above 0"),
-        (Run([None, None], FILLS | {"size": [3, -1]}, 1), {}, "no close to value it at"),
+        (Run([1, 2], FILLS | {"size": [1e307, 1]}, 1), {}, "too large for a float"),
         (short, {"allow_short": False}, "held a short"),
         (short, {"warm_up": -1}, "warm_up must be 0 or more"),
         (short, {"fee_rate": 1}, "fee_rate must be"),

@@ -39,48 +39,56 @@ def frontier_of(closes, fills, rate, allow_short):
     return [best(0, limit) for limit in range(2 * len(deals))]
 
 
-def stakes_of(moments):
-    """A moment is the signed value that is held, the wealth, and whether a fill has just added."""
-    stakes, cap = [0], 1
-    for value, wealth, added in moments:
-        if added:
-            cap = max(1, abs(value) / wealth)
-        stakes.append(math.copysign(min(abs(value) / wealth, cap), value))
-    return stakes
+def rises_of(fills):
+    """A fill is its bar, its price, its size, its fee and the wealth just before it."""
+    rises, stake, units = [], 0, 0
+    for (_, price, _), parts in itertools.groupby(fills, lambda f: (f[0], f[1], f[2] > 0)):
+        _, _, sizes, fees, wealths = zip(*parts, strict=True)
+        size, fee, wealth = sum(sizes), sum(fees), wealths[0]
+        if units * size < 0:
+            closed = math.copysign(min(abs(size), abs(units)), size)
+            stake *= 1 + closed / units
+            closing_fee = fee * closed / size
+            units, size = units + closed, size - closed
+            fee, wealth = fee - closing_fee, wealth - closing_fee
+        if size:
+            low = min(stake, units * price / wealth) if size > 0 else stake
+            rises.append((low, low + (abs(size) * price + fee) / wealth))
+            stake = max(stake, rises[-1][1])
+            units += size
+    return rises
 
 
-def ceilings_of(stakes, frontier):
-    fair_ceiling = 0
-    for low, high in itertools.pairwise(sorted({abs(stake) for stake in stakes})):
-        steps = itertools.product(itertools.pairwise(stakes), (1, -1))
-        rises = sum(side * then <= low < side * now for (then, now), side in steps)
-        fair_ceiling += (high - low) * frontier[rises]
-    return np.array([max(map(abs, stakes)) * frontier[-1], fair_ceiling])
+def ceilings_of(rises, frontier):
+    stakes = np.zeros(len(rises) + 1)
+    for low, high in itertools.pairwise(sorted({level for rise in rises for level in rise})):
+        stakes[: sum(start <= low and high <= end for start, end in rises)] += high - low
+    fair_ceiling = sum(
+        stake * gain if stake > 1 else math.log(1 + stake * (math.exp(gain) - 1))
+        for stake, gain in zip(stakes, np.diff(frontier), strict=False)
+    )
+    return np.array([max(stakes[0] * frontier[-1], fair_ceiling), fair_ceiling])
 
 
 def expected_of(closes, fills, cash, rate):
     """`earned` and both ceilings. `closes` has a column for each asset, and a fill starts with one."""
     units = np.zeros(closes.shape[1])
-    moments = [[] for _ in units]
+    by_asset = [[] for _ in units]
     balance = cash
     for asset, bar, price, size in fills:
         prices = closes[bar].astype(float)
         prices[asset] = price
-        before = units[asset]
-        moments[asset].append((before * price, balance + units @ prices, False))
+        fee = rate * abs(size) * price
+        by_asset[asset].append((bar, price, size, fee, balance + units @ prices))
         units[asset] += size
-        balance -= size * price + rate * abs(size) * price
-        added = units[asset] * size > 0
-        moments[asset].append((units[asset] * price, balance + units @ prices, added))
+        balance -= size * price + fee
 
     wealth = balance + units @ closes[-1]
     earned = math.log((wealth - rate * np.abs(units) @ closes[-1]) / cash)
     ceilings = np.zeros(2)
-    for asset, own in enumerate(moments):
-        stakes = stakes_of([*own, (units[asset] * closes[-1, asset], wealth, False)])
-        own_fills = [fill[1:] for fill in fills if fill[0] == asset]
-        frontier = frontier_of(closes[:, asset], own_fills, rate, allow_short=True)
-        ceilings += ceilings_of(stakes, frontier)
+    for asset, own in enumerate(by_asset):
+        frontier = frontier_of(closes[:, asset], [fill[:3] for fill in own], rate, allow_short=True)
+        ceilings += ceilings_of(rises_of(own), frontier)
     return [earned, *np.maximum(ceilings, earned)]
 
 

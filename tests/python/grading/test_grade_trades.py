@@ -26,7 +26,7 @@ EXPECTED = {
     "best_exit": [5, 7],
     "missed_at_entry": [math.log(101 / 98), 0],
     "missed_at_exit": [math.log(107 / 103), 0],
-    "stake": [1, 105 / 106],
+    "stake": [1, 102 / 103],
     "entry_price": [101, 102],
     "exit_price": [103, 105],
 }
@@ -134,6 +134,7 @@ def test_random_runs_against_a_search_of_the_deals():
             assert (own["best_exit"], own["missed_at_exit"]) == best_exit
 
 
+@pytest.mark.filterwarnings("ignore:multiple is")
 @pytest.mark.parametrize("side", [1, -1])
 @pytest.mark.parametrize("late", [(0, 0), (4, 0), (-4, 0), (0, -4), (0, 4)])
 def test_the_medians_name_each_fault_to_the_bar(side, late):

@@ -72,7 +72,7 @@ def test_a_tenth_in_a_coin_that_soars_is_one_position():
     portfolio = Portfolio.from_orders(BTCUSD["Close"], 0.1, size_type="targetpercent")
     found = max_profit.grade(portfolio)
     assert found["earned"] == pytest.approx(found["run"])
-    assert found[["earned", "capture"]].tolist() == pytest.approx([1.57, 0.34], abs=0.005)
+    assert found[["earned", "capture"]].tolist() == pytest.approx([1.57, 0.18], abs=0.005)
     rows = max_profit.grade_trades(portfolio)
     assert rows["exit"].tolist() == [len(BTCUSD) - 1]
     assert rows.notna().all(axis=None)
@@ -125,7 +125,7 @@ def test_a_fee_rate_replaces_the_fees_but_not_the_stakes():
     found = max_profit.grade(portfolio, fee_rate=0.01)
     assert found["earned"] == pytest.approx(moves.sum() + fees.sum())
     stakes = max_profit.grade_trades(portfolio, fee_rate=0.01)["stake"]
-    assert stakes.tolist() == pytest.approx([550 / 1030, 550 / 1010])
+    assert stakes.tolist() == pytest.approx([520 / 1000, 560 / 1020])
 
 
 @pytest.mark.parametrize(
@@ -149,10 +149,19 @@ def test_cash_that_was_not_given_pays_for_all_that_a_group_holds():
     )
 
 
-def test_cash_that_was_not_given_is_asked_for_if_it_is_ruined_on_the_way():
+def test_there_is_no_margin_call():
     portfolio = Portfolio.from_orders(pd.Series([100.0, 250, 10]), [-2, 1, 1], init_cash=np.inf)
-    with pytest.raises(ValueError, match="not ruined.*finite init_cash"):
-        max_profit.grade(portfolio)
+    found = max_profit.grade(portfolio)
+    assert found[["earned", "run"]].tolist() == pytest.approx([math.log(140 / 200)] * 2)
+
+
+def test_a_hedged_pair_is_not_ruined_by_one_leg_at_its_fill_and_the_other_at_its_close():
+    close = pd.DataFrame({"short": [100.0, 300, 300], "long": [100.0, 300, 300]})
+    terms = {"init_cash": 1000.0, "group_by": True, "cash_sharing": True}
+    prices = [[100, 100], [300, 100], [300, 300]]
+    portfolio = Portfolio.from_orders(close, [[-9, 9], [0, -1], [0, 0]], price=prices, **terms)
+    found = max_profit.grade(portfolio).loc["group"]
+    assert found[["earned", "run"]].tolist() == pytest.approx([math.log(0.8)] * 2)
 
 
 def test_ruin():
@@ -198,7 +207,7 @@ def test_a_row_under_shared_cash_earns_its_own_profit_on_the_wealth_of_all():
     portfolio = Portfolio.from_orders(close, sizes, **terms)
     rows = max_profit.grade_trades(portfolio)
     assert rows["earned"].tolist() == pytest.approx(np.log([1.25, 1060 / 1100]))
-    assert rows["stake"].tolist() == pytest.approx([750 / 1210, 200 / 1100])
+    assert rows["stake"].tolist() == pytest.approx([500 / 1000, 200 / 1100])
     assert max_profit.grade(portfolio).loc["group", "earned"] == pytest.approx(math.log(1.21))
 
 

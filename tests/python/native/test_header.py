@@ -6,17 +6,34 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import max_profit
+from max_profit._data._results import SUMMARY
+from max_profit._grading import _account, _run_calls
 from max_profit._native import _header as c
 
 HEADER = Path(__file__).parents[3] / "include/max_profit.h"
-STRUCTS = {"rules": c.CRules, "trade": c.CTrade, "progress": c.CProgress, "stream": c.CStream}
+STRUCTS = {
+    "rules": c.CRules,
+    "account": c.CAccount,
+    "trade": c.CTrade,
+    "progress": c.CProgress,
+    "stream": c.CStream,
+}
+DTYPES = {
+    "trade": c.TRADE,
+    "fill": c.FILL,
+    "graded_trade": c.GRADED_TRADE,
+    "summary": np.dtype([(name, float) for name in SUMMARY]),
+}
 
 
 def test_layouts_and_constants_are_the_headers(tmp_path):
-    facts = [f"sizeof(max_profit_trade) == {c.TRADE.itemsize}"]
-    fields = [("trade", name, at, kind.itemsize) for name, (kind, at) in c.TRADE.fields.items()]
+    facts, fields = [], []
+    for struct, dtype in DTYPES.items():
+        facts.append(f"sizeof(max_profit_{struct}) == {dtype.itemsize}")
+        fields += [(struct, name, at, kind.itemsize) for name, (kind, at) in dtype.fields.items()]
     for struct, ours in STRUCTS.items():
         facts.append(f"sizeof(max_profit_{struct}) == {ctypes.sizeof(ours)}")
         for name, kind in ours._fields_:
@@ -81,6 +98,11 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
     assert max_profit.Stream().profit == 0
     max_profit.labels(np.ones((2, 2)), settled=True)
     max_profit.positions([1, 3], max_trades=1)
+    run = max_profit.Run([1, 3], {"bar": [0], "price": [1], "size": [1]}, 3)
+    max_profit.grade(run, allow_short=False)
+    bad_fills = _account.fills_of([0, 1], prices=[1, -2], sizes=[1, 5], fees=0)
+    with pytest.raises(max_profit.MaxProfitError, match="^a fill of 5 at -2 on bar 1: .* and fee$"):
+        _run_calls.least_cash(np.ones((1, 2)), bad_fills)
     assert called == declared.keys()
 
 

@@ -1,0 +1,154 @@
+//! The calls on a finished run.
+
+use super::account::{self, CAccount};
+use super::args::{self, Answer};
+use super::guard::guarded;
+use super::status::Status;
+use crate::run::{Fill, GradedTrade, Run};
+use crate::summary::Summary;
+
+/// Grades a finished run by its fills. closes has len bars for each of the assets, one asset after
+/// another. A close must be above 0, or NaN if it is missing. The count fills come in the order in
+/// which they happened, and all the assets share the account's cash.
+///
+/// The wealth at a fill is the cash plus the profit so far, after fees. Other assets are valued at
+/// that bar's close. Whatever is still held at the end is closed at its latest price, of a close or
+/// of a fill, and pays the ceilings' rate of fees. earned is the log of the last wealth over the cash.
+/// Ruin is a last wealth of 0 or less. There is no margin call.
+///
+/// The ceilings put the run's own stakes on the best trades, and are sums over the assets:
+///  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One
+///    that reduces cuts the stake in proportion to the units. Prices alone never move it.
+///  - fair_ceiling puts the largest stake on the best trade, the second on the second, and so on.
+///  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling.
+///  - Both may deal at the closes, and at each fill on its own side. They pay the run's average rate
+///    of fees, and sell short if the run did.
+///  - A run that adds to an open position, or earns rebates, can beat them. They are then raised to
+///    earned.
+///
+/// "How a run is graded" in docs/grading.md has the whole rule, with an example.
+///
+/// It takes O(len * assets + count log count) time, and a max_profit_frontier() for each asset
+/// that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
+/// also needs 16 bytes, and those of its frontier, for each of its bars and its fills.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_grade_run(
+    closes: *const f64,
+    len: usize,
+    assets: usize,
+    fills: *const Fill,
+    count: usize,
+    account: *const CAccount,
+    summary: *mut Summary,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (account, summary, run) = unsafe {
+            (
+                account::read(account)?,
+                Answer::new(summary)?,
+                read(closes, len, assets, fills, count)?,
+            )
+        };
+        summary.set(run.grade(&account)?);
+        Ok(())
+    })
+}
+
+/// Writes a row for each position of the run that max_profit_grade_run() takes, and sets *found to
+/// their number. The rows come asset after asset, and in time order within each.
+///
+/// A capacity of count is always enough. If it is too small, the call writes nothing past it, sets
+/// *found to the number needed and returns MAX_PROFIT_SHORT_BUFFER.
+///
+/// It takes O(len * assets + count) time. Working memory is under 150 bytes a fill and 200 an
+/// asset, plus three times the size of the rows at most.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_grade_trades(
+    closes: *const f64,
+    len: usize,
+    assets: usize,
+    fills: *const Fill,
+    count: usize,
+    account: *const CAccount,
+    rows: *mut GradedTrade,
+    capacity: usize,
+    found: *mut usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (account, slots, found, run) = unsafe {
+            (
+                account::read(account)?,
+                args::output(rows, capacity)?,
+                Answer::new(found)?,
+                read(closes, len, assets, fills, count)?,
+            )
+        };
+        let rows = run.graded_trades(&account)?;
+        for (slot, &row) in slots.iter_mut().zip(&rows) {
+            slot.write(row);
+        }
+        found.set(rows.len());
+        (rows.len() <= capacity)
+            .then_some(())
+            .ok_or(Status::SHORT_BUFFER)
+    })
+}
+
+/// Sets *cash to the least starting cash that pays for a run's fills without borrowing, or to 1 if
+/// they need none. After each fill that adds, the wealth then covers all that is held, long or
+/// short. Use it for a run whose real cash is not known.
+///
+/// It takes O(len * assets + count) time, and its working memory is 24 bytes an asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_least_cash(
+    closes: *const f64,
+    len: usize,
+    assets: usize,
+    fills: *const Fill,
+    count: usize,
+    cash: *mut f64,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (cash, run) = unsafe { (Answer::new(cash)?, read(closes, len, assets, fills, count)?) };
+        cash.set(run.least_cash()?);
+        Ok(())
+    })
+}
+
+/// Says which fill is bad. If a run of len bars and so many assets would be refused for one, it sets
+/// *fill to the index of the first and returns MAX_PROFIT_BAD_FILL. Otherwise it sets *fill to
+/// count. It never allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn max_profit_check_fills(
+    len: usize,
+    assets: usize,
+    fills: *const Fill,
+    count: usize,
+    fill: *mut usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (fills, fill) = unsafe { (args::input(fills, count)?, Answer::new(fill)?) };
+        let bad = crate::run::first_bad_fill(len, assets, fills);
+        fill.set(bad.unwrap_or(count));
+        bad.map_or(Ok(()), |_| Err(Status::BAD_FILL))
+    })
+}
+
+/// # Safety
+/// As for [`args::input`], with `len * assets` closes.
+unsafe fn read<'a>(
+    closes: *const f64,
+    len: usize,
+    assets: usize,
+    fills: *const Fill,
+    count: usize,
+) -> Result<Run<'a>, Status> {
+    let all_bars = len.checked_mul(assets).ok_or(Status::BAD_LENGTH)?;
+    // SAFETY: the caller's promise.
+    let (closes, fills) = unsafe { (args::input(closes, all_bars)?, args::input(fills, count)?) };
+    Ok(Run::new(closes, assets, fills)?)
+}

@@ -1,0 +1,193 @@
+//! Follows the wealth of a run through its fills.
+//!
+//! The *wealth* at a fill is the starting cash, plus the profit so far at that price, less the fees
+//! so far. With 1,000 in cash and no fee:
+//!
+//! ```text
+//! fill             units   profit so far   wealth
+//! buy 10 at 100       10               0    1,000
+//! sell 4 at 120        6             200    1,200
+//! sell 6 at 110        0             140    1,140
+//! ```
+//!
+//! The other assets are valued at that bar's close. If that is missing, they are valued at their
+//! latest price, of a close or of a fill.
+
+use super::{Fill, Run};
+use crate::error::{Error, filled, finite};
+
+/// Units under this share of the last fill are only what rounding has left of a sum.
+const ROUNDING: f64 = 1e-12;
+
+/// A fill, or the closing of what is still held at the end, with the account just before it.
+#[derive(Clone, Copy)]
+pub struct Deal {
+    pub bar: usize,
+    pub price: f64,
+    pub size: f64,
+    pub fee: f64,
+    pub units_before: f64,
+    /// The starting cash, plus this asset's profit so far.
+    pub own: f64,
+    /// The profit of the other assets so far.
+    pub others: f64,
+}
+
+impl Deal {
+    /// Just before the deal.
+    pub fn wealth(&self) -> f64 {
+        self.own + self.others
+    }
+
+    /// What it bought or sold, in money.
+    pub fn value(&self) -> f64 {
+        self.size.abs() * self.price
+    }
+
+    pub fn units_after(&self) -> f64 {
+        self.units_before + self.size
+    }
+
+    /// A reversal closes all that was held, and opens the rest of its size.
+    pub fn units_closed(&self) -> f64 {
+        match (self.units_before > 0.0) == (self.size > 0.0) {
+            true => 0.0,
+            false => self.size.abs().min(self.units_before.abs()),
+        }
+    }
+
+    pub fn units_opened(&self) -> f64 {
+        self.size.abs() - self.units_closed()
+    }
+
+    /// The share of its size that closes. The same share of its fee pays for that.
+    pub fn closing_share(&self) -> f64 {
+        match self.units_opened() > 0.0 {
+            true => self.units_closed() / self.size.abs(),
+            false => 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Holding {
+    /// The starting cash, less all that this asset's fills took. A sum that starts from the cash
+    /// keeps a last sale that brings next to nothing.
+    balance: f64,
+    units: f64,
+    latest_price: f64,
+}
+
+impl Holding {
+    fn profit(&self, cash: f64) -> f64 {
+        (self.balance - cash) + self.units * self.latest_price
+    }
+
+    /// What is held, long or short, in money.
+    fn exposure(&self) -> f64 {
+        self.units.abs() * self.latest_price
+    }
+}
+
+pub struct Books<'a> {
+    run: Run<'a>,
+    cash: f64,
+    holdings: Vec<Holding>,
+    /// The bars whose closes have been read.
+    bars_read: usize,
+    /// Sums over all the holdings, so that a fill need not visit each.
+    profit: f64,
+    exposure: f64,
+}
+
+impl<'a> Books<'a> {
+    pub fn new(run: Run<'a>, cash: f64) -> Result<Self, Error> {
+        let nothing = Holding {
+            balance: cash,
+            units: 0.0,
+            latest_price: 0.0,
+        };
+        Ok(Self {
+            run,
+            cash,
+            holdings: filled(nothing, run.assets())?,
+            bars_read: 0,
+            profit: 0.0,
+            exposure: 0.0,
+        })
+    }
+
+    /// Takes the next fill.
+    pub fn enter(&mut self, fill: &Fill) -> Result<Deal, Error> {
+        self.read_closes(fill.bar + 1);
+        let holding = &mut self.holdings[fill.asset];
+        let others = self.profit - holding.profit(self.cash);
+        let others_exposure = self.exposure - holding.exposure();
+        let deal = Deal {
+            bar: fill.bar,
+            price: fill.price,
+            size: fill.size,
+            fee: fill.fee,
+            units_before: holding.units,
+            own: holding.balance + holding.units * fill.price,
+            others,
+        };
+
+        holding.balance -= fill.size * fill.price + fill.fee;
+        holding.units += fill.size;
+        if self.run.closes_of(fill.asset)[fill.bar].is_nan() {
+            holding.latest_price = fill.price;
+        }
+        self.profit = others + holding.profit(self.cash);
+        self.exposure = others_exposure + holding.exposure();
+        finite(deal.wealth() - deal.fee).map(|_| deal)
+    }
+
+    /// How far all that is held exceeds the wealth, just after a fill has been entered.
+    pub fn cash_lacking(&self, fill: &Fill) -> f64 {
+        let holding = &self.holdings[fill.asset];
+        let others_profit = self.profit - holding.profit(self.cash);
+        let others_exposure = self.exposure - holding.exposure();
+        // Units that are long cover themselves. A short owes its value, and must cover as much again.
+        let shorted = (-holding.units).max(0.0) * fill.price;
+        2.0 * shorted - holding.balance + (others_exposure - others_profit)
+    }
+
+    /// The deal that closes an asset at its latest price, once every fill has been entered. It has
+    /// no fee yet, and its size is 0 if nothing is held.
+    pub fn close(&mut self, asset: usize, last_fill: &Deal) -> Result<Deal, Error> {
+        self.read_closes(self.run.bars);
+        let holding = &self.holdings[asset];
+        let is_open = holding.units.abs() > ROUNDING * last_fill.size.abs();
+        let units = if is_open { holding.units } else { 0.0 };
+        let mut closes = self.run.closes_of(asset).iter();
+        let last_close = closes.rposition(|close| !close.is_nan());
+        let deal = Deal {
+            bar: last_fill.bar.max(last_close.unwrap_or(0)),
+            price: holding.latest_price,
+            size: -units,
+            fee: 0.0,
+            units_before: units,
+            own: holding.balance + units * holding.latest_price,
+            others: self.profit - holding.profit(self.cash),
+        };
+        finite(deal.wealth()).map(|_| deal)
+    }
+
+    /// Values every holding at its last close in the first so many bars.
+    fn read_closes(&mut self, bars: usize) {
+        if bars == self.bars_read {
+            return;
+        }
+        (self.profit, self.exposure) = (0.0, 0.0);
+        for (asset, holding) in self.holdings.iter_mut().enumerate() {
+            let unread = &self.run.closes_of(asset)[self.bars_read..bars];
+            if let Some(&close) = unread.iter().rfind(|close| !close.is_nan()) {
+                holding.latest_price = close;
+            }
+            self.profit += holding.profit(self.cash);
+            self.exposure += holding.exposure();
+        }
+        self.bars_read = bars;
+    }
+}
