@@ -18,6 +18,7 @@ import max_profit
 
 Prices = NDArray[np.float64]
 RATE = 0.005
+FEES = 0.0001  # of the runs that are graded
 MARKUP = (1 + RATE) / (1 - RATE)
 
 
@@ -173,26 +174,43 @@ def race_regret(prices: Prices) -> None:
     )
 
 
-def race_grade(name: str, close: Any) -> None:
-    """A 20/50 cross in both directions. The baseline is the backtest that is being graded."""
+def crossing(close: Any, direction: str) -> Callable[[], Any]:
+    """The backtest of a 20/50 cross."""
     lead = close.rolling(20).mean() - close.rolling(50).mean()
     entries, exits = lead > 0, lead < 0
-    fees = 0.0001
+    return lambda: Portfolio.from_signals(close, entries, exits, direction=direction, fees=FEES)
 
-    def backtest() -> Any:
-        return Portfolio.from_signals(close, entries, exits, direction="both", fees=fees)
 
-    # A portfolio caches what it has been asked, so each round grades the one just made.
-    made = [backtest()]
-    found = max_profit.grade(made[0])
-    if not np.allclose(found["earned"], found["run"], rtol=0, atol=2 * fees):
+def rebalancing(close: Any) -> Callable[[], Any]:
+    """The backtest of equal shares of one cash, which are restored on every bar."""
+    share = 1 / close.shape[1]
+    terms: Any = {"group_by": True, "cash_sharing": True, "call_seq": "auto", "fees": FEES}
+    return lambda: Portfolio.from_orders(close, share, size_type="targetpercent", **terms)
+
+
+def race_grade(name: str, backtest: Callable[[], Any], call: Any = max_profit.grade) -> None:
+    """The baseline is the backtest that is being graded."""
+    # A portfolio caches what it has been asked, so each round grades those just made.
+    made = [backtest() for _ in range(3)]
+    found = max_profit.grade(made.pop())
+    if not np.allclose(found["earned"], found["run"], rtol=0, atol=2 * FEES):
         raise SystemExit("the grade differs from the backtest")
     race(
-        f"`grade` of {name} | vectorbt's backtest of it",
-        close.size,
-        lambda: max_profit.grade(made.pop()),
+        f"`{call.__name__}` of {name} | vectorbt's backtest of it",
+        made[0].close.size,
+        lambda: call(made.pop()),
         lambda: made.append(backtest()),
     )
+
+
+def race_grades() -> None:
+    minutes = pd.Series(walk(2 * 365 * 1440, step=0.001))
+    columns = pd.DataFrame(walk(2_520, 1_000))
+    race_grade("two years of minutes", crossing(minutes, "both"))
+    race_grade("the same, long only", crossing(minutes, "longonly"))
+    race_grade("1,000 columns of 2,520 days", crossing(columns, "both"))
+    race_grade("100 assets of 2,520 days, rebalanced", rebalancing(columns.iloc[:, :100]))
+    race_grade("two years of minutes", crossing(minutes, "both"), max_profit.grade_trades)
 
 
 def race_stream(prices: Prices) -> None:
@@ -229,8 +247,7 @@ def main() -> None:
     race_profit(walk(1_000))
     race_profit(walk(1_000_000))
     race_regret(walk(1_000_000))
-    race_grade("two years of minutes", pd.Series(walk(2 * 365 * 1440, step=0.001)))
-    race_grade("1,000 columns of 2,520 days", pd.DataFrame(walk(2_520, 1_000)))
+    race_grades()
     race_stream(walk(20_000))
 
 

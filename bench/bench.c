@@ -1,6 +1,6 @@
 /* `make bench`: times the shared library against its baselines, and prints Markdown tables.
  * Arguments, if any, pick the tables: labels, spacing, regrets-and-stream, plain, rules,
- * limits, frontier, scaling. */
+ * limits, frontier, wild-frontier, scaling. */
 #include "baselines.h"
 #include "calls.h"
 
@@ -41,8 +41,13 @@ static void measure(const row *r, series prices, int with_times) {
     race(calls, 2);
     print_speed(calls, with_times);
 
+    if (r->library == &GRADE_RUN) {
+        must_agree(calls[0].answer, earned_by_strategy(&calls[0]));
+        return;
+    }
     /* No other call gives this answer. It is held between that of long trades and the ceiling. */
-    if (r->baseline == &LABEL_LOOP_EACH) {
+    if ((r->library == &FRONTIER || r->library == &FRONTIER_2520) && r->rules.flags & SHORTS) {
+        if (r->library == &FRONTIER_2520) prices.len = 2520;
         call longs = with_rules(&PROFIT_F64, prices, r->rules), any = longs;
         longs.rules.flags = COMPOUND;
         any.rules.max_trades = ANY;
@@ -129,6 +134,8 @@ static void regrets_and_stream_table(void) {
     static const row rows[] = {
         {&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&GRADE, &GRADE_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
+        {&GRADE_RUN, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND)},
+        {&GRADE_RUN, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, COMPOUND | SHORTS)},
         {&REGRETS, &REGRET_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&STREAM_4096, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
         {&STREAM_1, &LABEL_LOOP, RULES(ANY, 0, 0, 1e-4, 0)},
@@ -196,6 +203,29 @@ static void frontier_table(void) {
     on_every_shape(rows, COUNT(rows));
 }
 
+/* A frontier with shorts takes longer where the prices move further. */
+static void wild_frontier_table(void) {
+    static const struct {
+        row row;
+        double step;
+    } rows[] = {
+        {{&FRONTIER, &LABEL_LOOP_EACH, RULES(1000, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.001},
+        {{&FRONTIER, &LABEL_LOOP_EACH, RULES(20000, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.001},
+        {{&FRONTIER, &LABEL_LOOP, RULES(MILLION, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.001},
+        {{&FRONTIER_2520, &LABEL_LOOP_EACH, RULES(56, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.01},
+    };
+    series prices = make_series(WALK, MILLION);
+    puts("| call | baseline | a bar moves | our time | its time | speed |\n| --- | --- | --: | --: | --: | --: |");
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        walk_in_logs(prices.doubles, prices.len, rows[i].step);
+        print_call(&rows[i].row);
+        printf(" %g%% |", 100 * rows[i].step);
+        measure(&rows[i].row, prices, 1);
+        putchar('\n');
+    }
+    free_series(&prices);
+}
+
 static void scaling_table(void) {
     static const struct {
         row row;
@@ -229,6 +259,7 @@ int main(int argc, char **argv) {
                   {"rules", rules_table},
                   {"limits", limits_table},
                   {"frontier", frontier_table},
+                  {"wild-frontier", wild_frontier_table},
                   {"scaling", scaling_table}};
     printf("max_profit %s on %s. Times are ns per price.\n", max_profit_version(), max_profit_backend());
     for (size_t i = 0; i < COUNT(tables); i++) {

@@ -63,15 +63,17 @@ static const double *strategy(const call *c) {
     return c->rules.flags & MAX_PROFIT_ALLOW_SHORT ? c->prices.long_short : c->prices.long_only;
 }
 
+double earned_by_strategy(const call *c) {
+    const double *positions = strategy(c);
+    for (size_t i = 0; i < c->prices.len; i++) c->prices.labels[i] = (int8_t)positions[i];
+    return one_price_labels(c);
+}
+
 /* What the strategy earned and what it gave up make the profit. */
 static double earned_and_regret(const call *c) {
-    const double *positions = strategy(c);
     double total = 0;
-    for (size_t i = 0; i < c->prices.len; i++) {
-        c->prices.labels[i] = (int8_t)positions[i];
-        total += c->prices.regrets[i];
-    }
-    return total + one_price_labels(c);
+    for (size_t i = 0; i < c->prices.len; i++) total += c->prices.regrets[i];
+    return total + earned_by_strategy(c);
 }
 
 /* The library. */
@@ -170,14 +172,31 @@ static double grade(const call *c) {
     return 0;
 }
 
-/* The limit is the last number of trades that it gives. */
-static double frontier(const call *c) {
+static double grade_run(const call *c) {
+    const series *s = &c->prices;
+    const run *made = &s->runs[(c->rules.flags & MAX_PROFIT_ALLOW_SHORT) != 0];
+    const max_profit_account account = {.struct_size = sizeof account, .cash = 1};
+    max_profit_summary summary;
+    must_succeed(max_profit_grade_run(s->doubles, s->len, 1, made->fills, made->count, &account, &summary));
+    return summary.earned;
+}
+
+/* The limit is the last number of trades that it gives. The answer is that of the first piece. */
+static double frontier_in_pieces(const call *c, size_t piece) {
     const series *s = &c->prices;
     max_profit_rules rules = c->rules;
     rules.max_trades = MAX_PROFIT_UNLIMITED;
-    must_succeed(max_profit_frontier(s->doubles, s->doubles, s->len, &rules, s->regrets, c->rules.max_trades + 1));
-    return s->regrets[c->rules.max_trades];
+    double first = 0;
+    for (size_t at = 0; at < s->len; at += piece) {
+        const double *prices = s->doubles + at;
+        must_succeed(max_profit_frontier(prices, prices, at_most(s->len - at, piece), &rules, s->regrets, c->rules.max_trades + 1));
+        if (at == 0) first = s->regrets[c->rules.max_trades];
+    }
+    return first;
 }
+
+static double frontier(const call *c) { return frontier_in_pieces(c, c->prices.len); }
+static double frontier_2520(const call *c) { return frontier_in_pieces(c, 2520); }
 
 static double stream_in_pieces(const call *c, size_t piece) {
     const series *s = &c->prices;
@@ -210,10 +229,12 @@ const entrant LABELS_64 = {"`labels` of 64 prices a call", labels_64, one_price_
 const entrant LABELS_32 = {"`labels` of 32 prices a call", labels_32, one_price_labels};
 const entrant LABELS_16 = {"`labels` of 16 prices a call", labels_16, one_price_labels};
 const entrant GRADE = {"`grade`", grade, earned_and_regret};
+const entrant GRADE_RUN = {"`grade_run`", grade_run, NULL};
 const entrant REGRETS = {"`regrets`", regrets, regrets_of_flat};
 const entrant SETTLED_AT = {"`settled_at`", settled_at, total_wait};
 const entrant SETTLED_BY_STREAM = {"a stream", settled_by_stream, total_wait};
 const entrant FRONTIER = {"`frontier`", frontier, NULL};
+const entrant FRONTIER_2520 = {"`frontier` of 2520 prices a call", frontier_2520, NULL};
 const entrant STREAM_4096 = {"`stream_push` of 4096 prices", stream_4096, double_trades};
 const entrant STREAM_1 = {"`stream_push` of one price", stream_1, double_trades};
 

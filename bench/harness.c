@@ -21,12 +21,23 @@ void *allocate(size_t bytes) {
     return memory;
 }
 
+/* 31 random bits. */
+static uint32_t next_bits(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (uint32_t)(*state >> 33);
+}
+
+void walk_in_logs(double *prices, size_t len, double step) {
+    uint64_t state = 1;
+    double price = 100;
+    for (size_t i = 0; i < len; i++) prices[i] = price *= exp(step * sqrt(12) * (ldexp(next_bits(&state), -31) - 0.5));
+}
+
 uint32_t *make_ticks(shape kind, size_t len) {
     uint32_t *ticks = allocate(len * sizeof *ticks), price = 100000;
     uint64_t state = 1;
     for (size_t i = 0; i < len; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        if (kind == WALK) price += (uint32_t)(state >> 33) % 41 - 20;
+        if (kind == WALK) price += next_bits(&state) % 41 - 20;
         if (kind == RISING) price += 1;
         if (kind == ZIGZAG) price = i % 2 ? 100050 : 100000;
         if (kind == DECLINE) price = (uint32_t)(100 + len + len / 2 - i);
@@ -34,6 +45,24 @@ uint32_t *make_ticks(shape kind, size_t len) {
         ticks[i] = price;
     }
     return ticks;
+}
+
+static run make_run(const double *prices, const double *positions, size_t len) {
+    const double rate = 1e-4;
+    run made = {allocate(2 * len * sizeof(max_profit_fill)), 0};
+    double cash = 1, units = 0;
+    for (size_t bar = 1; bar < len; bar++) {
+        if (positions[bar] == positions[bar - 1]) continue;
+        /* It closes what it holds, and then opens what it wants. */
+        for (int opens = 0; opens < 2; opens++) {
+            double size = opens ? positions[bar] * cash / (prices[bar] * (1 + rate)) : -units;
+            double fee = rate * fabs(size) * prices[bar];
+            if (size != 0) made.fills[made.count++] = (max_profit_fill){bar, 0, prices[bar], size, fee};
+            cash -= size * prices[bar] + fee;
+            units += size;
+        }
+    }
+    return made;
 }
 
 series make_series(shape kind, size_t len) {
@@ -46,7 +75,8 @@ series make_series(shape kind, size_t len) {
                    allocate(9 * len * sizeof(double)),
                    allocate(len * sizeof(max_profit_trade)),
                    allocate(len),
-                   allocate(len * sizeof(size_t))};
+                   allocate(len * sizeof(size_t)),
+                   {{NULL, 0}, {NULL, 0}}};
     for (size_t i = 0; i < len; i++) {
         made.doubles[i] = made.ticks[i] / 100.0;
         made.asks[i] = (made.ticks[i] + 1 + i % 3) / 100.0;
@@ -54,6 +84,8 @@ series make_series(shape kind, size_t len) {
         made.long_short[i] = i < 10 || i + 1 == len ? 0 : made.ticks[i] >= made.ticks[i - 10] ? 1 : -1;
         made.long_only[i] = made.long_short[i] > 0;
     }
+    made.runs[0] = make_run(made.doubles, made.long_only, len);
+    made.runs[1] = make_run(made.doubles, made.long_short, len);
     return made;
 }
 
@@ -67,6 +99,7 @@ void free_series(series *prices) {
     free(prices->trades);
     free(prices->labels);
     free(prices->bars);
+    for (int i = 0; i < 2; i++) free(prices->runs[i].fills);
 }
 
 static double now_ns(void) {

@@ -6,8 +6,14 @@
 
 typedef enum { WALK, FLAT, RISING, ZIGZAG, DECLINE, SHAPES } shape;
 
+/* The fills of a strategy that starts with a cash of 1, stakes all of it, and pays a rate of 0.0001. */
+typedef struct {
+    max_profit_fill *fills;
+    size_t count;
+} run;
+
 /* The same prices as ticks and as doubles in hundredths, with asks 1 to 3 ticks above those,
- * the positions of a long strategy and of one that also shorts, and room for every output. */
+ * the positions of a long strategy and of one that also shorts, their runs, and room for every output. */
 typedef struct {
     size_t len;
     uint32_t *ticks;
@@ -15,6 +21,7 @@ typedef struct {
     max_profit_trade *trades;
     int8_t *labels;
     size_t *bars;
+    run runs[2];
 } series;
 
 /* A call to be timed. `run` returns an answer that another call can be checked against.
@@ -32,6 +39,8 @@ typedef struct call {
 void *allocate(size_t bytes);
 uint32_t *make_ticks(shape kind, size_t len);
 series make_series(shape kind, size_t len);
+/* Writes a seeded walk whose log moves by `step`, as a standard deviation. */
+void walk_in_logs(double *prices, size_t len, double step);
 void free_series(series *prices);
 
 /* Times the calls in turn, round after round, and keeps each one's median. */

@@ -153,10 +153,12 @@ impl<'a, C: Solvable> Call<'a, C> {
 }
 
 impl<C: Solvable + Additive + OfDoubles> Call<'_, C> {
-    /// The prices have been checked.
-    fn below_ceiling(&self, count: usize) -> Result<Vec<f64>, Error> {
+    fn frontier(&self, count: usize) -> Result<Frontier, Error> {
         debug_assert!(!self.method.has_spacing());
-        swings::below_ceiling(&self.market, count)
+        // This checks the prices too.
+        let ceiling = self.profit()?;
+        let below = swings::below_ceiling(&self.market, count)?;
+        Ok(Frontier::new(ceiling, below))
     }
 
     fn grade(&self, strategy: Strategy, regret: &mut [impl Slot<f64>]) -> Result<(), Error> {
@@ -230,12 +232,7 @@ impl<'a> OnDoubles<'a> {
     /// The profits with fewer than `count` trades, and the ceiling.
     pub fn frontier(&self, count: usize) -> Result<Frontier, Error> {
         self.rules.check_unbounded()?;
-        with_solver!(self.solver()?, |solver| {
-            Ok(Frontier::new(
-                solver.profit()?,
-                solver.below_ceiling(count)?,
-            ))
-        })
+        with_solver!(self.solver()?, |solver| solver.frontier(count))
     }
 
     pub fn write_frontier(&self, profits: &mut [impl Slot<f64>]) -> Result<(), Error> {

@@ -195,7 +195,8 @@ pub fn grade(
 }
 
 /// Sets `profits[k]` to the best profit with at most `k` trades. They start at 0, never fall, and
-/// end level at the ceiling. Compounding with shorts takes a pass over the prices for each trade.
+/// end level at the ceiling. Compounding with shorts takes a pass over the prices for each trade
+/// at worst, as where they fall far.
 ///
 /// ```
 /// let (prices, mut profits) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0.0; 4]);

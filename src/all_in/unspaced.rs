@@ -13,10 +13,10 @@
 //! engine's longs. The best longs and the best shorts thus never overlap, and each short lies
 //! within one of the engine's. That one stays whole unless it falls far or has a rise near `m`.
 
-use super::AllIn;
+use super::{AllIn, replay};
 use crate::arch::Price;
 use crate::engine::trades;
-use crate::error::Error;
+use crate::error::{Error, filled};
 use crate::market::{Compounding, Costs, Extent};
 use crate::trade::Trade;
 
@@ -24,12 +24,37 @@ use crate::trade::Trade;
 pub const BARS_OF_TWO_SHORTS: usize = 4;
 
 pub fn profit(all: &AllIn) -> Result<f64, Error> {
+    add_up(all, |stretch| Ok((stretch.sweep::<false>(&mut [])?, 1))).map(|(profit, _)| profit)
+}
+
+/// The profit, and the number of trades in its plan.
+pub fn profit_and_count(all: &AllIn) -> Result<(f64, usize), Error> {
+    add_up(all, |stretch| {
+        let mut positions = filled(0, stretch.market.len())?;
+        let profit = stretch.sweep::<false>(&mut positions)?;
+        let mut count = 0;
+        replay::trades(&positions, &mut |trades| count += trades.len());
+        Ok((profit, count))
+    })
+}
+
+/// `cut` gives the profit and the number of shorts of a stretch that may have to be cut.
+#[inline(never)]
+fn add_up(
+    all: &AllIn,
+    cut: fn(AllIn) -> Result<(f64, usize), Error>,
+) -> Result<(f64, usize), Error> {
     let market = &all.market;
     let mut ledger = [0.0; 2];
-    let mut of_cuts = 0.0;
+    let (mut of_cuts, mut count) = (0.0, 0);
     for_each(all, |Trade { entry, exit, side }, stretch| {
         let (bid, ask) = match stretch {
-            Some(stretch) => return stretch.sweep::<false>(&mut []).map(|log| of_cuts += log),
+            Some(stretch) => {
+                let (profit, shorts) = cut(stretch)?;
+                of_cuts += profit;
+                count += shorts;
+                return Ok(());
+            }
             None if side == Trade::LONG => (market.bid[exit], market.ask[entry]),
             // The long that gains as much as the short.
             None => (
@@ -38,9 +63,10 @@ pub fn profit(all: &AllIn) -> Result<f64, Error> {
             ),
         };
         market.costs.book(&mut ledger, bid, ask);
+        count += 1;
         Ok(())
     })?;
-    Ok(Compounding::profit(ledger)? + of_cuts)
+    Ok((Compounding::profit(ledger)? + of_cuts, count))
 }
 
 /// The `positions` start as zeros.
@@ -88,7 +114,7 @@ fn stretch_to_cut<'a>(all: &AllIn<'a>, Trade { entry, exit, side }: Trade) -> Op
 
 /// A short from `high` to `low` is best left whole unless it has a `rise` above this.
 #[inline(always)]
-pub fn harmless_rise(m: f64, high: f64, low: f64) -> f64 {
+fn harmless_rise(m: f64, high: f64, low: f64) -> f64 {
     // No short within has a lower `x` than the whole, which bounds `(t - x) / x`.
     let odds = high / low / m - 1.0;
     m - (1.0 + m) * odds * odds

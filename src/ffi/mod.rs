@@ -264,11 +264,12 @@ pub unsafe extern "C" fn max_profit_grade(
 ///
 /// It takes O(len + count log count) time, and its working memory is under 40 bytes a price.
 ///
-/// Compounding with shorts instead takes about O(len log len) time on a random walk. At worst, as on
-/// a steady decline, it takes O(len) time for each k until the values stop rising. Its working
-/// memory is about 10 to 25 bytes a price on a random walk, and under 48 on any ordinary prices.
-/// The bound rises to 88 bytes where doubles cannot hold the work. That is if wealth grows more
-/// than e^270 times, or if a price is above 1e30 or below 1e-30.
+/// Compounding with shorts instead takes about O(len log count) time on a random walk. At worst it
+/// takes O(len) time for each k until the values stop rising. It comes near that on a steady
+/// decline, and on a noisy price that drifts far down. Its working memory is about 10 to 25 bytes
+/// a price on a random walk, and under 48 on any ordinary prices. The bound rises to 88 bytes where
+/// doubles cannot hold the work. That is if wealth grows more than e^270 times, or if a price is
+/// above 1e30 or below 1e-30.
 ///
 /// It takes the rules that max_profit_grade() does, and refuses the same prices.
 #[unsafe(no_mangle)]

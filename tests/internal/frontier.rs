@@ -5,7 +5,8 @@ use super::support::all_in::frontier as table;
 use super::support::oracle::{Bars, FREE, SMALL, Spec, as_doubles};
 use super::support::random::Random;
 use crate::all_in::AllIn;
-use crate::all_in::frontier::sum::Adder;
+use crate::all_in::frontier::floor::Floor;
+use crate::all_in::frontier::{layers, sum::Adder};
 use crate::arch::Backend;
 use crate::call::OnDoubles;
 use crate::market::{Compounding, Market};
@@ -98,13 +99,20 @@ fn long_series_match_the_call_with_each_limit() {
     }
 }
 
-/// The frontier by its pieces alone, if they take no more than so much work.
-fn by_pieces(prices: &impl Bars, spec: Spec, count: usize, work: u64) -> Option<Vec<f64>> {
+fn all_in(prices: &impl Bars, spec: Spec) -> (Market<'_, Compounding>, AllIn<'_>) {
     let (bid, ask, rules) = (prices.bid(), prices.ask(), &spec.rules());
     let backend = Backend::all().next().unwrap();
     let market = Market::new(backend, bid, ask, Compounding::new(rules), rules).unwrap();
-    let all = AllIn::new(market, Spacing::of(rules, bid.len())).unwrap();
-    all.frontier_by_pieces(count, work).unwrap()
+    (
+        market,
+        AllIn::new(market, Spacing::of(rules, bid.len())).unwrap(),
+    )
+}
+
+/// The frontier by its pieces alone and with no floor, if they take no more than so much work.
+fn by_pieces(prices: &impl Bars, spec: Spec, count: usize, work: u64) -> Option<Vec<f64>> {
+    let (_, all) = all_in(prices, spec);
+    all.frontier_by_pieces(count, Floor::NONE, work).unwrap()
 }
 
 /// Steps of any size on a few levels, so that there are ties, and with a drift.
@@ -173,6 +181,78 @@ fn the_pieces_match_the_table() {
         answered > 11_000 && not_concave > 400,
         "{answered}, {not_concave}"
     );
+}
+
+#[test]
+fn with_any_floor_the_best_lies_between_the_profits_and_the_padded_ones() {
+    let (mut random, mut held, mut left_out) = (Random(65), 0, 0);
+    for case in 0..20_000 {
+        let len = 4 + random.below(if case % 20 == 0 { 100 } else { 24 });
+        let quotes = match case % 3 {
+            0 => any_market(&mut random, len),
+            _ => rough_walk(&mut random, len).map(|price| price),
+        };
+        let (spec, count) = (random.all_in_spec(9).unbounded(), 2 + random.below(len / 2));
+        let expected = table(spec, &quotes);
+        // Floors just beside a real step are the hardest.
+        let trades = random.below(len / 2);
+        let step = (expected[trades + 1] - expected[trades]).max(1e-3);
+        let floor = Floor(step * random.pick(&[0.5, 0.9, 0.999, 1.001, 1.1, 2.0]));
+        let (_, all) = all_in(&quotes, spec);
+        let Some(found) = all.frontier_by_pieces(count, floor, u64::MAX).unwrap() else {
+            continue;
+        };
+        let has_held = floor.has_held(&found, count);
+        let (mut padded, mut is_exact) = (-floor.0, true);
+        for (trades, best) in expected.iter().enumerate().take(count) {
+            let (profit, error) = (found[trades.min(found.len() - 1)], 1e-11 * best.max(1.0));
+            padded = profit.max(padded + floor.0);
+            let is_between = (profit - error..=padded + error).contains(best);
+            assert!(is_between, "{trades} at {}: {spec:?} {quotes:?}", floor.0);
+            is_exact &= profit >= best - error;
+        }
+        assert!(is_exact || !has_held, "{}: {spec:?} {quotes:?}", floor.0);
+        held += usize::from(has_held);
+        left_out += usize::from(!is_exact);
+    }
+    assert!(held > 2_000 && left_out > 2_000, "{held}, {left_out}");
+}
+
+#[test]
+fn the_frontier_matches_the_layers_whether_its_guess_holds_or_fails() {
+    let (mut random, mut held, mut failed) = (Random(66), 0, 0);
+    for case in 0..300 {
+        let len = 600 + random.below(600);
+        let quotes = match case % 3 {
+            0 => any_market(&mut random, len),
+            _ => rough_walk(&mut random, len).map(|price| price),
+        };
+        let (spec, count) = (random.all_in_spec(9).unbounded(), 30 + random.below(90));
+        let (market, all) = all_in(&quotes, spec);
+        let mut expected = vec![0.0; count];
+        layers::raise(&all, &mut expected).unwrap();
+        check(&quotes, spec, count, |spec| expected[spec.limit]);
+
+        let floor = Floor::guess(&market, count - 1).unwrap();
+        if floor == Floor::NONE {
+            continue;
+        }
+        let found = all.frontier_by_pieces(count, floor, u64::MAX).unwrap();
+        assert!(found.is_none_or(|found| floor.has_held(&found, count)));
+
+        // The library's own guess never fails here, so it is given some that are too high.
+        let floor = Floor(floor.0 * random.pick(&[1.02, 1.1, 3.0]));
+        let found = all.below_ceiling(count, len / 2, |_, _| Ok(floor)).unwrap();
+        for (trades, best) in expected.iter().enumerate() {
+            let profit = found[trades.min(found.len() - 1)];
+            assert!((profit - best).abs() <= 1e-11 * best.max(1.0), "{case}");
+        }
+        if let Some(found) = all.frontier_by_pieces(count, floor, u64::MAX).unwrap() {
+            held += usize::from(floor.has_held(&found, count));
+            failed += usize::from(!floor.has_held(&found, count));
+        }
+    }
+    assert!(held > 20 && failed > 50, "{held}, {failed}");
 }
 
 /// Each swing is larger than the one before, so each cut takes off only one.

@@ -36,9 +36,8 @@
 //! Two parts share a bar, but never cover a short and sell another on it. One of those two would
 //! deal at the worst price of its part, and so would lose.
 
-use crate::all_in::number::{Number, Vast};
 use crate::arch::Price;
-use crate::market::logarithm::ln;
+use crate::market::logarithm::{ln, ln_of_ratio};
 use crate::market::{Compounding, Costs, Market};
 use std::cmp::Reverse;
 
@@ -80,25 +79,26 @@ impl Stretch {
     }
 }
 
-/// What a stretch comes apart at.
-pub enum Cut {
-    /// The leg between its extremes, or its largest move against a leg's own direction.
-    Around(Stretch),
-    /// That move does not pay its costs. This is its bid over its ask, which may be below 1.
-    Nowhere { ratio: f64 },
-}
-
+/// The leg between a stretch's extremes, or the largest move against a leg's own direction. There is
+/// none unless its bid over its ask is above the `harmless` ratio.
+///
 /// Of bars that tie, it takes those nearest the middle. Otherwise a zigzag would be cut as many
 /// times over as it has bars.
-pub fn find(market: &Prices, stretch: Stretch) -> Cut {
+pub fn find(market: &Prices, stretch: Stretch, harmless: f64) -> Option<Stretch> {
     match stretch.shape {
-        Shape::Any => at_extremes(market, stretch),
-        Shape::Rising => at_largest_move::<true>(market, stretch),
-        Shape::Falling => at_largest_move::<false>(market, stretch),
+        Shape::Any => at_extremes(market, stretch, harmless),
+        Shape::Rising => at_largest_move::<true>(market, stretch, harmless),
+        Shape::Falling => at_largest_move::<false>(market, stretch, harmless),
     }
 }
 
-fn at_extremes(market: &Prices, stretch: Stretch) -> Cut {
+/// Whether a trade over a leg pays its costs.
+pub fn pays(market: &Prices, leg: Stretch) -> bool {
+    let (bid, ask) = leg.ends(market);
+    bid / ask > market.costs.worse_markup
+}
+
+fn at_extremes(market: &Prices, stretch: Stretch, harmless: f64) -> Option<Stretch> {
     let (mut high, mut low) = (0.0, f64::INFINITY);
     let (mut high_bar, mut low_bar) = (stretch.first, stretch.first);
     let is_nearer =
@@ -112,11 +112,7 @@ fn at_extremes(market: &Prices, stretch: Stretch) -> Cut {
             (low, low_bar) = (ask, bar);
         }
     }
-    let ratio = high / low;
-    if ratio <= market.costs.worse_markup {
-        return Cut::Nowhere { ratio };
-    }
-    Cut::Around(Stretch {
+    (high / low > harmless).then_some(Stretch {
         first: low_bar.min(high_bar),
         last: low_bar.max(high_bar),
         shape: if low_bar < high_bar {
@@ -128,7 +124,11 @@ fn at_extremes(market: &Prices, stretch: Stretch) -> Cut {
 }
 
 /// Looks for the deepest fall if `FALL`, and otherwise for the largest rally.
-fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
+fn at_largest_move<const FALL: bool>(
+    market: &Prices,
+    leg: Stretch,
+    harmless: f64,
+) -> Option<Stretch> {
     let (starts, ends) = if FALL {
         (market.bid, market.ask)
     } else {
@@ -137,7 +137,7 @@ fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
     // The best price so far for a move to start from.
     let mut start = if FALL { 0.0 } else { f64::INFINITY };
     // The largest move so far: its ratio, the price that it starts from, and the bar that it ends on.
-    let (mut ratio, mut best_start, mut last) = (0.0, start, leg.first);
+    let (mut ratio, mut best_start, mut last) = (harmless, start, leg.first);
     let mut best_order = (0, Reverse(usize::MAX));
     let steps = starts[leg.first..leg.last]
         .iter()
@@ -149,7 +149,8 @@ fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
             before.lower(start)
         };
         let (bid, ask) = if FALL { (start, end) } else { (end, start) };
-        if bid / ask >= ratio {
+        // The product spares most bars a division.
+        if bid >= just_under(ratio) * ask && bid / ask >= ratio {
             // Ratios can overflow, and ranks cannot.
             let order = (
                 Compounding::rank(bid, ask),
@@ -161,17 +162,23 @@ fn at_largest_move<const FALL: bool>(market: &Prices, leg: Stretch) -> Cut {
             }
         }
     }
-    if ratio <= market.costs.worse_markup {
-        return Cut::Nowhere { ratio };
+    if ratio <= harmless {
+        return None;
     }
     let first = starts[..last]
         .iter()
         .rposition(|&price| price == best_start);
-    Cut::Around(Stretch {
+    Some(Stretch {
         first: first.unwrap_or(leg.first),
         last,
         shape: if FALL { Shape::Falling } else { Shape::Rising },
     })
+}
+
+/// Below a ratio by more than a division can round, even if that ratio has overflowed.
+#[inline(always)]
+fn just_under(ratio: f64) -> f64 {
+    ratio.lower(f64::MAX) * (1.0 - 4.0 * f64::EPSILON)
 }
 
 /// What one trade across the whole of a leg earns.
@@ -190,9 +197,13 @@ pub fn detour(market: &Prices, rally: Stretch) -> f64 {
 }
 
 fn long_gain(market: &Prices, bid: f64, ask: f64) -> f64 {
-    (Vast::from(bid) / ask.into() * market.costs.markdown.into()).log()
+    let multiple = bid / ask * market.costs.markdown;
+    match multiple.is_finite() {
+        true => ln(multiple),
+        false => ln_of_ratio(bid, ask) + ln(market.costs.markdown),
+    }
 }
 
-fn short_gain(market: &Prices, bid: f64, ask: f64) -> f64 {
+pub fn short_gain(market: &Prices, bid: f64, ask: f64) -> f64 {
     ln(1.0 + market.costs.markdown - ask / bid)
 }

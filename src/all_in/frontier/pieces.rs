@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! frontier(stretch):
-//!     if it has no cut: return the frontier of a plain leg
+//!     if no cut can add more than the floor: return the frontier of a plain leg
 //!     profits = frontier(before the cut) + frontier(the cut) + frontier(after it)
 //!     mend the first few profits, which a trade across the cut may beat
 //! ```
@@ -10,9 +10,10 @@
 //! The cuts can nest deeper than the caller's stack allows, so the open calls are kept in a list.
 //! All their profits lie in one array, with those of each call after those of its caller.
 
-use super::cuts::{self, Cut, Shape, Stretch};
+use super::cuts::{self, Shape, Stretch};
+use super::floor::Floor;
 use super::layers;
-use super::sum::{Adder, slack};
+use super::sum::Adder;
 use crate::all_in::{AllIn, unspaced};
 use crate::error::{Error, reserved};
 
@@ -21,9 +22,9 @@ const BARS_SCANNED_IN_ONE: usize = 2;
 const WORK_OF_A_STRETCH: usize = 12;
 const WORK_OF_A_PROFIT: usize = 2;
 
-/// What the pieces of a walk take, if its plan with no limit has so many `trades`.
+/// What the pieces of a walk take, if they are cut down to so many `trades`.
 pub fn usual_work(bars: usize, trades: usize) -> u64 {
-    8 * bars as u64 + 64 * trades as u64
+    4 * bars as u64 + 64 * trades as u64
 }
 
 /// A call of the recursion that waits for its parts.
@@ -34,6 +35,9 @@ struct Open {
     /// How many profits its caller wants, and where they start.
     count: usize,
     start: usize,
+    floor: Floor,
+    /// What `cuts::detour` gives for a falling leg, and otherwise infinity.
+    detour: f64,
     parts_done: u8,
 }
 
@@ -85,10 +89,12 @@ struct Pieces<'a> {
 }
 
 impl AllIn<'_> {
-    /// Up to `count` profits, or none if they would take more than `most_work`.
+    /// Up to `count` profits that keep the promise of a `floor`, or none if they would take more than
+    /// `most_work`. With no floor they are exact.
     pub fn frontier_by_pieces(
         &self,
         count: usize,
+        floor: Floor,
         most_work: u64,
     ) -> Result<Option<Vec<f64>>, Error> {
         debug_assert!(count >= 2 && self.market.len() > 0);
@@ -103,7 +109,7 @@ impl AllIn<'_> {
             adder: Adder::default(),
             work_left: most_work,
         };
-        match pieces.solve(count) {
+        match pieces.solve(count, floor) {
             Ok(()) => Ok(Some(pieces.profits)),
             Err(Stop::CutsBadly) => Ok(None),
             Err(Stop::Failed(error)) => Err(error),
@@ -112,7 +118,7 @@ impl AllIn<'_> {
 }
 
 impl Pieces<'_> {
-    fn solve(&mut self, count: usize) -> Result<(), Stop> {
+    fn solve(&mut self, count: usize, floor: Floor) -> Result<(), Stop> {
         let last = self.all.market.len() - 1;
         self.begin(
             Stretch {
@@ -121,10 +127,11 @@ impl Pieces<'_> {
                 shape: Shape::Any,
             },
             count,
+            floor,
         )?;
         while let Some(&call) = self.open.last() {
             if let Some(part) = call.next_part() {
-                self.begin(part, call.count_of_parts())?;
+                self.begin(part, call.count_of_parts(), call.floor.within(call.detour))?;
             } else {
                 self.open.pop();
                 self.mend(&call)?;
@@ -135,72 +142,75 @@ impl Pieces<'_> {
     }
 
     /// Opens a call for a stretch, or answers it at once if it has no cut.
-    fn begin(&mut self, stretch: Stretch, count: usize) -> Result<(), Stop> {
+    fn begin(&mut self, stretch: Stretch, count: usize, floor: Floor) -> Result<(), Stop> {
         self.spend(WORK_OF_A_STRETCH + stretch.len() / BARS_SCANNED_IN_ONE, 1)?;
-        let start = self.profits.len();
-        match cuts::find(&self.all.market, stretch) {
-            Cut::Around(_) if self.open.len() == self.open.capacity() => Err(Stop::CutsBadly),
-            Cut::Around(cut) => {
-                self.open.push(Open {
-                    stretch,
-                    cut,
-                    count,
-                    start,
-                    parts_done: 0,
-                });
-                Ok(())
+        let (market, start) = (&self.all.market, self.profits.len());
+        let cut = cuts::find(market, stretch, floor.harmless_move(market, stretch));
+        let Some(cut) = cut.filter(|&cut| cuts::pays(market, cut)) else {
+            self.push_whole_trade(stretch);
+            if cut.is_some() {
+                self.push_several_shorts(stretch, start, count)?;
             }
-            Cut::Nowhere { ratio } => {
-                self.push_uncut(stretch, ratio, count)?;
-                self.hand_back(start)
-            }
+            return self.hand_back(start);
+        };
+        if self.open.len() == self.open.capacity() {
+            return Err(Stop::CutsBadly);
+        }
+        self.open.push(Open {
+            stretch,
+            cut,
+            count,
+            start,
+            floor,
+            detour: match stretch.shape {
+                Shape::Falling => cuts::detour(market, cut),
+                _ => f64::INFINITY,
+            },
+            parts_done: 0,
+        });
+        Ok(())
+    }
+
+    /// The profits of a stretch that is left uncut.
+    fn push_whole_trade(&mut self, stretch: Stretch) {
+        self.profits.push(0.0);
+        if stretch.shape != Shape::Any && stretch.len() > 1 {
+            self.profits
+                .push(cuts::whole_trade(&self.all.market, stretch));
         }
     }
 
-    /// The profits of a stretch in which the largest move to cut at has this `ratio`.
-    fn push_uncut(&mut self, stretch: Stretch, ratio: f64, count: usize) -> Result<(), Stop> {
-        let (market, start) = (&self.all.market, self.profits.len());
-        self.profits.push(0.0);
-        if stretch.shape == Shape::Any || stretch.len() == 1 {
+    /// Even with no rally that pays, a far fall is better taken in several shorts.
+    fn push_several_shorts(
+        &mut self,
+        leg: Stretch,
+        start: usize,
+        count: usize,
+    ) -> Result<(), Stop> {
+        debug_assert!(leg.shape == Shape::Falling);
+        if leg.len() < unspaced::BARS_OF_TWO_SHORTS {
             return Ok(());
         }
-        self.profits.push(cuts::whole_trade(market, stretch));
-
-        // Even with no rally that pays, a far fall is better taken in several shorts.
-        let (high, low) = stretch.ends(market);
-        let may_take_several = stretch.shape == Shape::Falling
-            && stretch.len() >= unspaced::BARS_OF_TWO_SHORTS
-            && ratio > unspaced::harmless_rise(market.costs.markup, high, low);
-        if may_take_several {
-            self.spend(stretch.len(), 2)?;
-            // Counting the trades needs the memory.
-            self.adder = Adder::default();
-            let leg = self.all.falling_stretch(stretch.first, stretch.last);
-            let trades = leg.trade_count()?;
-            let count = count.min(trades + 1).max(2);
-            self.profits.resize(start + count, 0.0);
-            self.raise_by_layers(stretch, start, count)?;
-        }
-        Ok(())
+        self.spend(leg.len(), 2)?;
+        // Counting the trades needs the memory.
+        self.adder = Adder::default();
+        let (_, trades) =
+            unspaced::profit_and_count(&self.all.falling_stretch(leg.first, leg.last))?;
+        let count = count.min(trades + 1).max(2);
+        self.profits.resize(start + count, 0.0);
+        self.raise_by_layers(leg, start, count)
     }
 
     /// Turns the sum of a call's parts into its own frontier.
     fn mend(&mut self, call: &Open) -> Result<(), Stop> {
-        let market = &self.all.market;
         let profits = &mut self.profits[call.start..];
-        let mut last_doubtful = 0;
-        if call.stretch.shape == Shape::Falling {
-            let detour = cuts::detour(market, call.cut);
-            let with_two_more = |trades: usize| profits[(trades + 2).min(profits.len() - 1)];
-            last_doubtful = (2..call.count.min(profits.len()))
-                .rfind(|&trades| {
-                    with_two_more(trades) - profits[trades] > detour + slack(profits[trades])
-                })
-                .unwrap_or(0);
-        }
         if call.stretch.shape != Shape::Any {
-            profits[1] = profits[1].max(cuts::whole_trade(market, call.stretch));
+            profits[1] = profits[1].max(cuts::whole_trade(&self.all.market, call.stretch));
         }
+        let last_doubtful = match call.stretch.shape {
+            Shape::Falling => call.floor.last_doubtful(profits, call.count, call.detour),
+            _ => 0,
+        };
         self.profits.truncate(call.start + call.count);
         self.raise_by_layers(call.stretch, call.start, last_doubtful + 1)
     }
