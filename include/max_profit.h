@@ -100,11 +100,12 @@ enum max_profit_status
   // Two rules do not combine, or the call does not take compounding with shorts. The comment
   // on max_profit_rules lists the cases. Or an account has a fee_rate without its flag.
   MAX_PROFIT_CONFLICTING_RULES = 9,
-  // A price is infinite.
+  // A price is infinite. max_profit_check() finds the bar of this fault and of the next.
   MAX_PROFIT_INFINITE_PRICE = 10,
   // A price is zero or negative when compounding.
   MAX_PROFIT_NON_POSITIVE_PRICE = 11,
-  // The profit does not fit a uint64_t, or a finite double. Or an amount of a run does not.
+  // The profit does not fit a uint64_t, or a finite double. Or an amount of a run, or a price of a
+  // surrogate, does not.
   MAX_PROFIT_OVERFLOW = 12,
   // The trades need more than capacity slots. The call has set its count to how many.
   MAX_PROFIT_SHORT_BUFFER = 13,
@@ -115,12 +116,14 @@ enum max_profit_status
   // A bug in the library, stopped before it reached the caller. No input is known to cause it.
   MAX_PROFIT_INTERNAL_ERROR = 16,
   // A bid is above the ask of its own bar, as when the two arrays are swapped.
+  // max_profit_check() finds the bar.
   MAX_PROFIT_CROSSED_QUOTE = 17,
   // The call does not take a trade limit, a min_gap above 0 or a min_hold above 1, and got one.
   MAX_PROFIT_UNSUPPORTED_RULES = 18,
   // A stream was not initialised, as when it was zeroed instead.
   MAX_PROFIT_BAD_STREAM = 19,
-  // A position is NaN, outside -1 to 1, or a fraction when compounding.
+  // A position is NaN, outside -1 to 1, or a fraction when compounding. In a summary, it may also
+  // be a short while shorts are off, or a move with no price. max_profit_check() finds the bar.
   MAX_PROFIT_BAD_POSITION = 20,
   // A fill breaks a rule of max_profit_fill. max_profit_check_fills() says which fill it is.
   MAX_PROFIT_BAD_FILL = 21,
@@ -601,6 +604,75 @@ max_profit_status max_profit_stream_push(struct max_profit_stream *stream,
 // Sets *progress to where a stream stands. The stream can go on afterwards.
 max_profit_status max_profit_stream_progress(const struct max_profit_stream *stream,
                                              struct max_profit_progress *progress);
+
+// Sets `summaries[s]`, for each of some strategies, to what its positions earned beside the best
+// that its own number of trades could do. positions has len values for each strategy, one strategy
+// after another. Each is what was held from that bar to the next, from -1 to 1, and whole when
+// compounding. A strategy starts flat, and whatever it holds is closed on the last bar.
+//
+// trades is the sum of the sizes that it opened. fair_ceiling is max_profit_frontier() at that
+// number, so for 2.5 trades it is halfway between the values for 2 and for 3. To leave a warm-up out
+// of the ceilings, start the arrays after it. Positions cannot show an order that fills inside a
+// bar, so give a backtest with stops or limits to max_profit_grade_run().
+//
+// It refuses what max_profit_grade() does. A short while shorts are off, and a move with no price
+// to deal at, are bad positions too. All the strategies share one frontier. Beyond that of the
+// frontier, the time is O(len * strategies), and working memory is 16 bytes a strategy.
+max_profit_status max_profit_summarize(const double *bid,
+                                       const double *ask,
+                                       size_t len,
+                                       const struct max_profit_rules *rules,
+                                       const double *positions,
+                                       size_t strategies,
+                                       struct max_profit_summary *summaries);
+
+// Says where a fault is. It returns the status that max_profit_bid_ask() gives these prices and
+// rules. It sets *bar to the first bar that has that fault, or to len if no bar is at fault.
+//
+// positions may be NULL. Otherwise they are the len positions of one strategy, and are checked with
+// the rules as max_profit_summarize() does. For the closes of a run or the prices of a surrogate,
+// pass them all as both the bid and the ask, with MAX_PROFIT_COMPOUND if they must be positive.
+//
+// It takes O(len) time, and never allocates. So it sees an overflow only in the best profit, and
+// only with no trade limit, gap or hold.
+max_profit_status max_profit_check(const double *bid,
+                                   const double *ask,
+                                   size_t len,
+                                   const struct max_profit_rules *rules,
+                                   const double *positions,
+                                   size_t *bar);
+
+// Writes a copy of len prices in which direction cannot be predicted. A strategy that earns no more
+// on the real prices than on many such copies, all without costs, has shown no skill.
+//
+// A move goes from one price to the next that differs from it. It is a log ratio if flags is
+// MAX_PROFIT_COMPOUND, and a difference if flags is 0. If the lowest bit of `coins[i]` is set, the
+// move that ends on price i has its deviation from the mean move turned round. All the moves are then
+// shifted equally, so that the copy starts and ends where the real series does. Calm and wild spells
+// stay where they were, a price that repeats the one before still does, and NaN stays NaN.
+//
+// You bring len coins, fresh for each copy. Any random bytes serve, but the lowest bit of a plain
+// linear congruential generator is not random. Give the assets of one market the same coins, so
+// that they still move together.
+//
+// It refuses an infinite price, and one that is not positive when compounding. A copy that would
+// overflow, or reach 0 when compounding, is refused with MAX_PROFIT_OVERFLOW. It takes O(len) time,
+// and its working memory is 8 bytes a price.
+max_profit_status max_profit_surrogate(const double *prices,
+                                       size_t len,
+                                       uint64_t flags,
+                                       const uint8_t *coins,
+                                       double *copy);
+
+// As max_profit_surrogate(), for len bars. ohlc and copy have four prices for each bar: its open, its
+// high, its low and its close. coins has two for each bar. The first is for the gap that ends on its
+// open, and the second is for its body. The wicks keep their sizes, and change places where the body
+// is turned round. Working memory is 48 bytes a bar.
+max_profit_status max_profit_surrogate_bars(const double *ohlc,
+                                            size_t len,
+                                            uint64_t flags,
+                                            const uint8_t *coins,
+                                            double *copy);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -101,33 +101,12 @@ inline max_profit_account for_c(const account &given) {
     return made;
 }
 
-// Throws a status whose place is known, without the message's advice on how to find that.
-[[noreturn]] inline void throw_at(max_profit_status status, const std::string &place) {
-    const std::string message = max_profit_status_message(status);
-    throw error(status, (place + ": " + message.substr(0, message.find(". max_profit_"))).c_str());
-}
-
-// The number of bars that each asset of a run has.
-inline std::size_t bars_of_each(std::span<const double> closes, std::size_t assets) {
-    const std::size_t bars = assets > 0 ? closes.size() / assets : 0;
-    if (bars * assets != closes.size()) throw error(MAX_PROFIT_BAD_LENGTH, "each asset needs a close for each bar");
-    return bars;
-}
-
-inline void check_run(max_profit_status status, std::span<const double> closes, std::span<const fill> fills, std::size_t assets) {
-    const std::size_t bars = bars_of_each(closes, assets);
-    std::size_t at = 0;
-    if (status == MAX_PROFIT_BAD_FILL && max_profit_check_fills(bars, assets, fills.data(), fills.size(), &at) == status)
-        throw_at(status, "fill " + std::to_string(at));
-    check(status);
-}
-
 // Gives `write` room for the most trades that there can be, and keeps those that it wrote.
 template <class Write>
 std::vector<trade> written_trades(std::size_t bars, std::size_t max_trades, Write write) {
     std::vector<trade> made(bars < max_trades ? bars : max_trades);
     std::size_t count = 0;
-    check(write(made.data(), made.size(), &count));
+    write(made.data(), made.size(), &count);
     made.resize(count);
     made.shrink_to_fit();
     return made;
@@ -155,6 +134,49 @@ private:
     std::span<const double> bid_, ask_;
 };
 
+namespace detail {
+
+// Throws a status whose place is known, without the message's advice on how to find that.
+[[noreturn]] inline void throw_at(max_profit_status status, const std::string &place) {
+    const std::string message = max_profit_status_message(status);
+    throw error(status, (place + ": " + message.substr(0, message.find(". max_profit_"))).c_str());
+}
+
+// The first bar that has the fault for which a call was refused, if any bar has it.
+inline std::optional<std::size_t> bar_at_fault(max_profit_status status, quotes prices, const max_profit_rules &c_rules,
+                                               const double *positions = nullptr) {
+    if (status == MAX_PROFIT_OK) return std::nullopt;
+    std::size_t bar = 0;
+    const max_profit_status found = max_profit_check(prices.bid(), prices.ask(), prices.size(), &c_rules, positions, &bar);
+    if (found != status || bar == prices.size()) return std::nullopt;
+    return bar;
+}
+
+// As check(), but it names the bar of a bad price. The prices start on `first_bar`.
+inline void check_prices(max_profit_status status, quotes prices, const max_profit_rules &c_rules, std::size_t first_bar = 0) {
+    if (const auto bar = bar_at_fault(status, prices, c_rules)) throw_at(status, "bar " + std::to_string(first_bar + *bar));
+    check(status);
+}
+
+// The number of bars that each asset of a run has.
+inline std::size_t bars_of_each(std::size_t closes, std::size_t assets) {
+    const std::size_t bars = assets > 0 ? closes / assets : 0;
+    if (bars * assets != closes) throw error(MAX_PROFIT_BAD_LENGTH, "each asset needs a close for each bar");
+    return bars;
+}
+
+inline void check_run(max_profit_status status, std::span<const double> closes, std::span<const fill> fills, std::size_t assets) {
+    const std::size_t bars = bars_of_each(closes.size(), assets);
+    std::size_t bad_fill = 0;
+    if (status == MAX_PROFIT_BAD_FILL && max_profit_check_fills(bars, assets, fills.data(), fills.size(), &bad_fill) == status)
+        throw_at(status, "fill " + std::to_string(bad_fill));
+    if (const auto close = bar_at_fault(status, closes, for_c(rules{.compound = true})))
+        throw_at(status, "asset " + std::to_string(*close / bars) + ", bar " + std::to_string(*close % bars));
+    check(status);
+}
+
+} // namespace detail
+
 // The exact best profit on whole ticks, from max_profit_u32().
 inline std::uint64_t profit(std::span<const std::uint32_t> ticks, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
@@ -167,7 +189,8 @@ inline std::uint64_t profit(std::span<const std::uint32_t> ticks, const rules &g
 inline double profit(quotes prices, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     double best = 0;
-    detail::check(max_profit_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, &best));
+    const max_profit_status status = max_profit_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, &best);
+    detail::check_prices(status, prices, c_rules);
     return best;
 }
 
@@ -175,7 +198,7 @@ inline double profit(quotes prices, const rules &given = {}) {
 inline std::vector<trade> trades(std::span<const std::uint32_t> ticks, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     return detail::written_trades(ticks.size(), given.max_trades, [&](trade *room, std::size_t capacity, std::size_t *count) {
-        return max_profit_trades_u32(ticks.data(), ticks.size(), &c_rules, room, capacity, count);
+        detail::check(max_profit_trades_u32(ticks.data(), ticks.size(), &c_rules, room, capacity, count));
     });
 }
 
@@ -183,7 +206,8 @@ inline std::vector<trade> trades(std::span<const std::uint32_t> ticks, const rul
 inline std::vector<trade> trades(quotes prices, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     return detail::written_trades(prices.size(), given.max_trades, [&](trade *room, std::size_t capacity, std::size_t *count) {
-        return max_profit_trades_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, room, capacity, count);
+        const max_profit_status status = max_profit_trades_bid_ask(prices.bid(), prices.ask(), prices.size(), &c_rules, room, capacity, count);
+        detail::check_prices(status, prices, c_rules);
     });
 }
 
@@ -191,7 +215,8 @@ inline std::vector<trade> trades(quotes prices, const rules &given = {}) {
 inline std::vector<std::int8_t> labels(quotes prices, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     std::vector<std::int8_t> held(prices.size());
-    detail::check(max_profit_labels(prices.bid(), prices.ask(), prices.size(), &c_rules, held.data()));
+    const max_profit_status status = max_profit_labels(prices.bid(), prices.ask(), prices.size(), &c_rules, held.data());
+    detail::check_prices(status, prices, c_rules);
     return held;
 }
 
@@ -199,7 +224,8 @@ inline std::vector<std::int8_t> labels(quotes prices, const rules &given = {}) {
 inline std::vector<std::size_t> settled_at(quotes prices, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     std::vector<std::size_t> bars(prices.size());
-    detail::check(max_profit_settled_at(prices.bid(), prices.ask(), prices.size(), &c_rules, bars.data()));
+    const max_profit_status status = max_profit_settled_at(prices.bid(), prices.ask(), prices.size(), &c_rules, bars.data());
+    detail::check_prices(status, prices, c_rules);
     return bars;
 }
 
@@ -207,23 +233,83 @@ inline std::vector<std::size_t> settled_at(quotes prices, const rules &given = {
 inline std::vector<double> frontier(quotes prices, std::size_t count, const rules &given = {}) {
     const max_profit_rules c_rules = detail::for_c(given);
     std::vector<double> profits(count);
-    detail::check(max_profit_frontier(prices.bid(), prices.ask(), prices.size(), &c_rules, profits.data(), count));
+    const max_profit_status status = max_profit_frontier(prices.bid(), prices.ask(), prices.size(), &c_rules, profits.data(), count);
+    detail::check_prices(status, prices, c_rules);
     return profits;
 }
 
-// What a strategy that held these positions gave up on each bar, from max_profit_grade().
+// The regrets of a strategy that held these positions, from max_profit_grade().
 inline std::vector<double> grade(quotes prices, std::span<const double> positions, const rules &given = {}) {
     detail::check_lengths(prices.size(), positions.size());
     const max_profit_rules c_rules = detail::for_c(given);
     std::vector<double> regret(prices.size());
-    detail::check(max_profit_grade(prices.bid(), prices.ask(), prices.size(), &c_rules, positions.data(), regret.data()));
+    const max_profit_status status = max_profit_grade(prices.bid(), prices.ask(), prices.size(), &c_rules, positions.data(), regret.data());
+    if (status == MAX_PROFIT_BAD_POSITION) {
+        // This call takes any short and any move. So the fault is looked for where all of those can be made.
+        const std::vector<double> ones(prices.size(), 1.0);
+        const max_profit_rules any_move = detail::for_c(rules{.allow_short = true, .compound = given.compound});
+        if (const auto bar = detail::bar_at_fault(status, ones, any_move, positions.data()))
+            detail::throw_at(status, "bar " + std::to_string(*bar));
+    }
+    detail::check_prices(status, prices, c_rules);
     return regret;
+}
+
+// The summary of each of some strategies, from max_profit_summarize(). The positions come strategy
+// after strategy.
+inline std::vector<summary> summarize(quotes prices, std::span<const double> positions, const rules &given, std::size_t strategies) {
+    const std::size_t bars = prices.size();
+    detail::check_lengths(bars * strategies, positions.size());
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::vector<summary> found(strategies);
+    const max_profit_status status = max_profit_summarize(prices.bid(), prices.ask(), bars, &c_rules, positions.data(), strategies, found.data());
+    for (std::size_t strategy = 0; status == MAX_PROFIT_BAD_POSITION && strategy < strategies; strategy++) {
+        if (const auto bar = detail::bar_at_fault(status, prices, c_rules, positions.data() + strategy * bars))
+            detail::throw_at(status, "strategy " + std::to_string(strategy) + ", bar " + std::to_string(*bar));
+    }
+    detail::check_prices(status, prices, c_rules);
+    return found;
+}
+
+// The summary of one strategy.
+inline summary summarize(quotes prices, std::span<const double> positions, const rules &given = {}) {
+    return summarize(prices, positions, given, 1).front();
+}
+
+// Throws what a call on these prices and rules would, from max_profit_check(), and does no other work.
+inline void check(quotes prices, const rules &given = {}) {
+    const max_profit_rules c_rules = detail::for_c(given);
+    std::size_t bar = 0;
+    detail::check_prices(max_profit_check(prices.bid(), prices.ask(), prices.size(), &c_rules, nullptr, &bar), prices, c_rules);
+}
+
+// A copy whose direction cannot be predicted, from max_profit_surrogate(). It takes a random byte for
+// each price.
+inline std::vector<double> surrogate(std::span<const double> prices, bool compound, std::span<const std::uint8_t> coins) {
+    if (coins.size() != prices.size()) throw error(MAX_PROFIT_BAD_LENGTH, "a surrogate needs a coin for each price");
+    const max_profit_rules c_rules = detail::for_c(rules{.compound = compound});
+    std::vector<double> copy(prices.size());
+    const max_profit_status status = max_profit_surrogate(prices.data(), prices.size(), c_rules.flags, coins.data(), copy.data());
+    detail::check_prices(status, prices, c_rules);
+    return copy;
+}
+
+// The same for bars, from max_profit_surrogate_bars(). Each bar has four prices and two coins.
+inline std::vector<double> surrogate_bars(std::span<const double> ohlc, bool compound, std::span<const std::uint8_t> coins) {
+    const std::size_t bars = ohlc.size() / 4;
+    if (ohlc.size() != 4 * bars || coins.size() != 2 * bars) throw error(MAX_PROFIT_BAD_LENGTH, "each bar needs four prices and two coins");
+    const max_profit_rules c_rules = detail::for_c(rules{.compound = compound});
+    std::vector<double> copy(ohlc.size());
+    const max_profit_status status = max_profit_surrogate_bars(ohlc.data(), bars, c_rules.flags, coins.data(), copy.data());
+    if (const auto price = detail::bar_at_fault(status, ohlc, c_rules)) detail::throw_at(status, "bar " + std::to_string(*price / 4));
+    detail::check(status);
+    return copy;
 }
 
 // The grade of a finished run, from max_profit_grade_run(). The closes come asset after asset.
 inline summary grade_run(std::span<const double> closes, std::span<const fill> fills, const account &given, std::size_t assets = 1) {
     const max_profit_account c_account = detail::for_c(given);
-    const std::size_t bars = detail::bars_of_each(closes, assets);
+    const std::size_t bars = detail::bars_of_each(closes.size(), assets);
     summary found{};
     const max_profit_status status = max_profit_grade_run(closes.data(), bars, assets, fills.data(), fills.size(), &c_account, &found);
     detail::check_run(status, closes, fills, assets);
@@ -234,7 +320,7 @@ inline summary grade_run(std::span<const double> closes, std::span<const fill> f
 inline std::vector<graded_trade> grade_trades(std::span<const double> closes, std::span<const fill> fills, const account &given,
                                               std::size_t assets = 1) {
     const max_profit_account c_account = detail::for_c(given);
-    const std::size_t bars = detail::bars_of_each(closes, assets);
+    const std::size_t bars = detail::bars_of_each(closes.size(), assets);
     std::vector<graded_trade> rows(fills.size());
     std::size_t found = 0;
     const max_profit_status status =
@@ -247,7 +333,7 @@ inline std::vector<graded_trade> grade_trades(std::span<const double> closes, st
 
 // The least cash that pays for a run's fills without borrowing, from max_profit_least_cash().
 inline double least_cash(std::span<const double> closes, std::span<const fill> fills, std::size_t assets = 1) {
-    const std::size_t bars = detail::bars_of_each(closes, assets);
+    const std::size_t bars = detail::bars_of_each(closes.size(), assets);
     double cash = 0;
     detail::check_run(max_profit_least_cash(closes.data(), bars, assets, fills.data(), fills.size(), &cash), closes, fills, assets);
     return cash;
@@ -256,15 +342,15 @@ inline double least_cash(std::span<const double> closes, std::span<const fill> f
 // A live series, as a max_profit_stream. A copy goes on by itself.
 class stream {
 public:
-    explicit stream(const rules &given = {}) {
-        const max_profit_rules c_rules = detail::for_c(given);
-        detail::check(max_profit_stream_init(&state_, &c_rules));
+    explicit stream(const rules &given = {}) : rules_(detail::for_c(given)) {
+        detail::check(max_profit_stream_init(&state_, &rules_));
     }
 
     // Takes more bars, and returns the trades that they make final.
     std::vector<trade> push(quotes prices) {
         return detail::written_trades(prices.size(), MAX_PROFIT_UNLIMITED, [&](trade *room, std::size_t capacity, std::size_t *count) {
-            return max_profit_stream_push(&state_, prices.bid(), prices.ask(), prices.size(), room, capacity, count);
+            const max_profit_status status = max_profit_stream_push(&state_, prices.bid(), prices.ask(), prices.size(), room, capacity, count);
+            if (status != MAX_PROFIT_OK) detail::check_prices(status, prices, rules_, progress().bars);
         });
     }
 
@@ -287,6 +373,7 @@ public:
     }
 
 private:
+    max_profit_rules rules_;
     max_profit_stream state_{};
 };
 

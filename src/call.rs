@@ -7,7 +7,7 @@ use crate::engine::regrets::{self, Additive, Regrets};
 use crate::engine::{labels, settled, swings, trades};
 use crate::error::Error;
 use crate::frontier::Frontier;
-use crate::market::{Compounding, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
+use crate::market::{Compounding, Costs, Extent, Fees, Market, OfDoubles, TickFee, with_costs};
 use crate::method::{Method, Shortcuts};
 use crate::penalty::Problem;
 use crate::penalty::quanta::InQuanta;
@@ -203,6 +203,20 @@ impl<'a> OnDoubles<'a> {
             ask,
             rules,
         }
+    }
+
+    /// Refuses what `profit` does, but never allocates. So it looks for an overflow only where there
+    /// is no limit, gap or hold.
+    pub fn check(&self) -> Result<(), Error> {
+        self.rules.check()?;
+        with_costs!(self.rules, |costs| {
+            let call = self.with(costs)?;
+            match call.method {
+                Method::Unlimited => call.check_prices()?,
+                _ => Costs::check(&call.market)?,
+            }
+        });
+        Ok(())
     }
 
     pub fn profit(&self) -> Result<f64, Error> {

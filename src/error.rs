@@ -20,7 +20,7 @@ pub enum Error {
     InfinitePrice,
     /// A price is zero or negative when compounding.
     NonPositivePrice,
-    /// The profit, or an amount of a run, does not fit its type.
+    /// The profit, an amount of a run or a price of a surrogate does not fit its type.
     Overflow,
     /// Trades overlap, run backwards, end past the last bar or have an unknown side.
     BadTrades,
@@ -28,12 +28,13 @@ pub enum Error {
     NoMemory,
     /// A bid is above the ask of its own bar.
     CrossedQuote,
-    /// The bid, the ask, the positions or an output differ in length, or the closes of a run do not
-    /// divide among its assets.
+    /// The bid, the ask, the positions, the coins or an output differ in length, or the closes of a
+    /// run do not divide among its assets.
     UnequalLengths,
     /// The call does not take a trade limit, a gap or a hold, and got one.
     UnsupportedRules,
-    /// A position is NaN, outside -1 to 1, or a fraction when compounding.
+    /// A position is NaN, outside -1 to 1, or a fraction when compounding. In a summary, it may also
+    /// be a short while shorts are off, or a move with no price to deal at.
     BadPosition,
     /// A fill is out of order or out of range, or has a price, a size or a fee that it cannot have.
     BadFill,
@@ -52,23 +53,23 @@ impl Error {
             Self::ConflictingRules => {
                 c"two of the rules conflict. If you compound with a fee, drop fee and use fee_rate. If you set both min_hold and max_trades, drop one of them. If you compound with shorts and set max_trades, drop max_trades. If you compound with shorts in regrets, settled_at or a stream, drop the shorts or the compounding. If an account has a fee_rate, set MAX_PROFIT_REPLACE_FEES too"
             }
-            Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar",
+            Self::InfinitePrice => c"a price is infinite: use NaN for a missing bar. max_profit_check() finds the bar",
             Self::NonPositivePrice => {
-                c"compounding needs prices above 0: use NaN for a missing bar, or do not compound"
+                c"compounding needs prices above 0: use NaN for a missing bar, or do not compound. max_profit_check() finds the bar"
             }
             Self::Overflow => {
-                c"the profit is too large for its type: scale the prices down or split the series"
+                c"the profit is too large for its type: scale the prices down or split the series. max_profit_surrogate() and the calls on a run overflow beside a wild price or size: mend it, or use NaN for a missing bar"
             }
             Self::BadTrades => {
                 c"trades must be in time order without overlap, each with entry < exit < len and a side of 1 or -1"
             }
             Self::NoMemory => c"out of memory: free some, or use a shorter series",
             Self::CrossedQuote => {
-                c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote"
+                c"a bid is above the ask of its bar: pass the bid first, and use NaN for a bad quote. max_profit_check() finds the bar"
             }
-            Self::UnequalLengths => c"the bid, the ask, the positions, the output and the closes of each asset need one item for each bar",
-            Self::UnsupportedRules => c"this call takes no trade limit: leave max_trades unlimited. Grades, frontiers, regrets and streams also take no gap and no hold: leave min_gap and min_hold at 0",
-            Self::BadPosition => c"a position must be from -1 to 1, and -1, 0 or 1 when compounding: divide sizes by the largest, or choose a threshold",
+            Self::UnequalLengths => c"the bid, the ask, the positions, the coins, the output and the closes of each asset need one item for each bar",
+            Self::UnsupportedRules => c"this call takes no trade limit: leave max_trades unlimited. Regrets, summaries, frontiers and streams also take no gap and no hold: leave min_gap and min_hold at 0",
+            Self::BadPosition => c"a position must be a number from -1 to 1, and -1, 0 or 1 when compounding. For NaN, write 0 or repeat the position before. Otherwise divide sizes by the largest, or choose a threshold. A summary also refuses a short while shorts are off, and a move with no price to deal at. max_profit_check() finds the bar",
             Self::BadFill => c"a fill needs a bar and an asset that the closes have, a bar no earlier than the fill before, a finite price above 0, and a finite size and fee. max_profit_check_fills() finds the fill",
             Self::BadCash => c"cash must be a finite number above 0: set it to the wealth at the start of the run",
         }

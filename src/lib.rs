@@ -25,6 +25,7 @@
 mod all_in;
 mod arch;
 mod call;
+mod check;
 mod engine;
 mod error;
 mod ffi;
@@ -39,7 +40,9 @@ mod slot;
 mod spaced;
 mod spacing;
 mod stream;
+mod summarize;
 mod summary;
+mod surrogate;
 mod trade;
 
 #[cfg(test)]
@@ -237,6 +240,85 @@ pub fn regrets(
     table: &mut [[[f64; 3]; 3]],
 ) -> Result<(), Error> {
     OnDoubles::new(Backend::best(), bid, ask, rules).regrets(table)
+}
+
+/// Sets `summaries[s]` to what a strategy's positions earned, beside the best that its own number of
+/// trades could do. `positions` has the bars of one strategy after those of another. Whatever is
+/// held is closed on the last bar.
+///
+/// ```
+/// let (prices, positions) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+/// let mut found = [max_profit::Summary::default()];
+/// let rules = max_profit::Rules::new().fee(1.0);
+/// max_profit::summarize(&prices, &prices, &rules, &positions, &mut found)?;
+/// assert_eq!((found[0].earned, found[0].fair_ceiling), (2.0, 4.0));
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`grade`]. A short while shorts are off, and a move with no price to deal at, are bad
+/// positions too. `summaries` is then untouched.
+pub fn summarize(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    positions: &[f64],
+    summaries: &mut [Summary],
+) -> Result<(), Error> {
+    summarize::write(bid, ask, rules, positions, summaries)
+}
+
+/// Says where a fault is. It refuses what [`profit_bid_ask`] does, or with positions what
+/// [`summarize`] does. It never allocates, so it sees an overflow only in the best profit, and only
+/// with no trade limit, gap or hold.
+///
+/// ```
+/// use max_profit::{Error, Rules};
+///
+/// let (prices, rules) = ([7.0, 1.0, 0.0], Rules::new().compound(true));
+/// let fault = max_profit::check(&prices, &prices, &rules, None);
+/// assert_eq!(fault, Err((Error::NonPositivePrice, 2)));
+/// ```
+///
+/// # Errors
+/// The error, and the first bar that has that fault. That is the number of bars if no bar has it.
+pub fn check(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    positions: Option<&[f64]>,
+) -> Result<(), (Error, usize)> {
+    check::check(bid, ask, rules, positions)
+}
+
+/// A copy of the prices in which direction cannot be predicted. The lowest bit of `coins[i]` says
+/// whether the move that ends on price `i` has its deviation from the mean move turned round. The
+/// moves are log ratios if `compound`, and otherwise differences. The copy ends where the prices do.
+///
+/// ```
+/// let copy = max_profit::surrogate(&[10.0, 12.0, 9.0, 13.0, 14.0], false, &[0, 0, 1, 0, 0])?;
+/// assert_eq!(copy, [10.0, 10.0, 13.0, 15.0, 14.0]);
+/// # Ok::<(), max_profit::Error>(())
+/// ```
+///
+/// # Errors
+/// A price is infinite (or not positive when compounding), the copy would have such a price, there
+/// is not a coin for each price, or memory runs out.
+pub fn surrogate(prices: &[f64], compound: bool, coins: &[u8]) -> Result<Vec<f64>, Error> {
+    surrogate::of_series(prices, compound, coins)
+}
+
+/// As [`surrogate`], for bars of an open, a high, a low and a close. A bar's first coin is for the
+/// gap that ends on its open. Its second is for its body, with which its wicks are mirrored.
+///
+/// # Errors
+/// As for [`surrogate`].
+pub fn surrogate_bars(
+    bars: &[[f64; 4]],
+    compound: bool,
+    coins: &[[u8; 2]],
+) -> Result<Vec<[f64; 4]>, Error> {
+    surrogate::of_bars(bars, compound, coins)
 }
 
 /// Grades a finished run by its fills, which come in the order in which they happened. `closes` has

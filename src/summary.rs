@@ -2,7 +2,7 @@
 
 /// What a strategy earned, beside what could have been earned. The three amounts are in price
 /// units, or are natural logs of a multiple of wealth when compounding and for a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Summary {
     /// The trades that the strategy made. Part of a trade counts as a fraction.

@@ -180,7 +180,18 @@ fn run_example() {
 fn frontier_example() {
     assert_eq!(
         printed(run(&compile("examples/c/frontier.c"), &[])),
-        "trades 1, earned 2, ceiling 5, fair ceiling 4, capture 0.5\n"
+        "one trade can earn 4, and two 5\n\
+         trades 1, earned 2, ceiling 5, fair ceiling 4, capture 0.5\n"
+    );
+}
+
+#[test]
+fn skill_example() {
+    // A copy keeps a steady drift, so to ride one is no skill.
+    assert_eq!(
+        printed(run(&compile("examples/c/skill.c"), &[])),
+        "trends that turn: after costs 1.70, share 0.01: it suggests skill\n\
+         one steady drift: after costs 0.87, share 0.74: not clear of chance\n"
     );
 }
 

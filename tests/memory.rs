@@ -319,6 +319,41 @@ fn a_run_fails_cleanly_and_keeps_to_its_bounds() {
 }
 
 #[test]
+fn summaries_and_surrogates_fail_cleanly_and_a_check_never_allocates() {
+    const LEN: usize = 400;
+    let mut random = Random(75);
+    let prices = as_doubles(&random.walk(LEN));
+    let positions = [(); 3].map(|()| random.positions(LEN)).concat();
+    let coins: Vec<u8> = (0..LEN).map(|_| random.bits() as u8).collect();
+    for compound in [false, true] {
+        let rules = &max_profit::Rules::new()
+            .allow_short(true)
+            .compound(compound);
+        let mut found = [max_profit::Summary::default(); 3];
+        let (bars, pairs) = (prices.as_chunks().0, coins[..LEN / 2].as_chunks().0);
+        let calls: [&mut dyn FnMut() -> Result<(), Error>; 3] = [
+            &mut || max_profit::summarize(&prices, &prices, rules, &positions, &mut found),
+            &mut || max_profit::surrogate(&prices, compound, &coins).map(drop),
+            &mut || max_profit::surrogate_bars(bars, compound, pairs).map(drop),
+        ];
+        for (call, bound) in calls
+            .into_iter()
+            .zip([48 * LEN + 3 * 16, 8 * LEN, 48 * LEN / 4])
+        {
+            assert!(fail_each(Error::NoMemory, &mut *call) > 0);
+            assert!(watch(None, call).1.peak as usize <= bound);
+        }
+        let checked = || max_profit::check(&prices, &prices, rules, Some(&positions[..LEN]));
+        assert_eq!(watch(None, || checked().unwrap()).1.calls, 0);
+    }
+    let wild = [0.0, 1e308].repeat(LEN);
+    for spec in [(); 50].map(|()| random.double_spec(LEN)) {
+        let checked = || max_profit::check(&wild, &wild, &spec.rules(), None);
+        assert_eq!(watch(None, checked).1.calls, 0);
+    }
+}
+
+#[test]
 fn a_hold_fails_cleanly_and_adds_up_to_40_bytes_for_each_of_its_bars() {
     const LEN: usize = 300;
     let (mut random, mut failures) = (Random(54), 0);

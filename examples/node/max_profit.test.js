@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import process from "node:process";
 import test from "node:test";
-import { labels, profit } from "./max_profit.js";
+import { gradeRun, labels, profit, settledAt } from "./max_profit.js";
 
 const WEEK = [7, 1, 5, 3, 6, 4];
 const near = (found, expected) => assert.ok(Math.abs(found - expected) < 1e-9, `${found}`);
 
 test("the example prints its answers", () => {
-  assert.equal(execFileSync(process.execPath, ["main.js"]).toString(), "profit with fee 2: 3\nlabels: 0,1,1,1,0,0\n");
+  const lines = ["profit with fee 2: 3", "labels: 0,1,1,1,0,0", "final on bars: 1,2,4,4,6,6", "the run captured 0.39", ""];
+  assert.equal(execFileSync(process.execPath, ["main.js"]).toString(), lines.join("\n"));
 });
 
 test("any array gives its own values", () => {
@@ -33,6 +34,8 @@ test("nothing is wrapped or truncated", () => {
 
 test("rules reach the library", () => {
   assert.equal(profit(WEEK, { maxTrades: 1 }), 5);
+  assert.equal(profit(WEEK, { minHold: 4 }), 3);
+  assert.deepEqual([settledAt(WEEK, { minHold: 9 }).length, settledAt([])], [6, []]);
   assert.equal(profit(WEEK, { minGap: 2 ** 64 }), 5);
   assert.equal(profit(WEEK, { allowShort: true, minGap: 1 }), 10);
   assert.deepEqual([...labels([100, 50, 50, 25], { allowShort: true, compound: true })], [-1, 0, -1, 0]);
@@ -55,4 +58,20 @@ test("BigInts give their values, unless those would be rounded", () => {
   }
   assert.equal(profit(BigInt64Array.of(-5n, 2n ** 40n)), 2 ** 40 + 5);
   for (const call of [labels, profit]) assert.throws(() => call([2n ** 53n + 1n]), /would be rounded/);
+});
+
+test("a run's structs reach the library", () => {
+  const closes = [100, 120, 100, 110, 100];
+  const fills = [10, -10, 6, 0, -6].map((size, bar) => ({ bar, price: closes[bar], size }));
+  const plain = gradeRun(closes, fills, { cash: 1000 });
+  near(plain.fair_ceiling, Math.log(1.26));
+  const paid = fills.map((fill) => ({ ...fill, fee: 5 }));
+  near(gradeRun(closes, paid, { cash: 1000 }).earned, Math.log(1.18));
+  near(gradeRun(closes, paid, { cash: 1000, feeRate: 0 }).earned, Math.log(1195 / 995));
+  assert.ok(gradeRun(closes, fills, { cash: 1000, allowShort: true }).ceiling > plain.ceiling);
+  near(gradeRun(closes, fills.slice(2), { cash: 600, warmUp: 2 }).ceiling, Math.log(1.1));
+  assert.equal(gradeRun(closes, [], { cash: 1 }).trades, 0);
+  assert.throws(() => gradeRun(closes, fills, {}), /cash must be/);
+  assert.throws(() => gradeRun(closes, [{ bar: 0, price: 100 }], { cash: 1 }), /a fill needs/);
+  assert.throws(() => gradeRun(closes, [{ ...fills[0], side: "sell" }], { cash: 1 }), /fields of a fill: side/);
 });

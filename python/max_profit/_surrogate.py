@@ -1,13 +1,15 @@
 """A copy of some prices in which direction cannot be predicted, and all else is kept."""
 
+from ctypes import c_size_t, c_uint64
 from typing import Any
 
 import numpy as np
 
 from ._data import _copies, _index_checks
-from ._data._arrays import Array, as_list, is_missing, latest, library_of
+from ._data._arrays import Array, as_list, is_missing, library_of
 from ._data._layout import Layout
 from ._data._table import Table
+from ._native import _header as c
 from ._solving import _zeros
 from ._solving._rules import flag
 
@@ -43,8 +45,9 @@ def surrogate(
     ohlc : bool, optional
         Whether the prices are a frame of one asset's bars. By default they are if it has the
         columns Open, High, Low and Close, in any letter case. Each gap and each body gets a sign of
-        its own, and the wicks are mirrored with the body. Adj Close keeps its ratio to the close,
-        and other columns are kept as they are.
+        its own, and the wicks are mirrored with the body. Adj Close keeps its ratio to the close.
+        Every other column of floats or decimals is left out, unless it has "volume" in its name, since
+        it may hold real prices. Columns of integers, text, dates and booleans stay as they are.
 
     Returns
     -------
@@ -65,10 +68,11 @@ def surrogate(
         return _of_bars(prices, compound, random)
     table = Table(prices, "prices")
     columns = _checked(table, compound)
-    is_flipped = _flips(random, table.bars)
+    coins = _coins(random, table.bars)
     copies = np.empty_like(columns)
-    for copy, column in zip(copies, columns, strict=True):
-        copy[:] = _of_series(column, is_flipped, compound)
+    for asset, (column, copy) in enumerate(zip(columns, copies, strict=True)):
+        if status := _write_copy("surrogate", column, compound, coins, copy):
+            raise _refusal(status, table.place(asset))
     return _copies.like(prices, table, copies)
 
 
@@ -80,71 +84,54 @@ def _checked(table: Table, compound: bool) -> Array:
     return lines
 
 
-def _flips(random: np.random.Generator, count: int) -> Array:
+def _coins(random: np.random.Generator, count: int) -> Array:
     """For each price, whether the move that ends on it changes its sign."""
     return random.random(count) < 0.5
 
 
-def _of_series(prices: Array, is_flipped: Array, compound: bool) -> Array:
-    """Only the prices that differ from the one before are copied, and the others repeat them."""
-    rows = np.flatnonzero(~np.isnan(prices))
-    is_new = np.diff(prices[rows], prepend=np.nan) != 0
-    new_rows = rows[is_new]
-    path = _of_path(prices[new_rows], is_flipped[new_rows], compound)
-    copy = prices.copy()
-    copy[rows] = path[np.cumsum(is_new) - 1]
-    return copy
+def _write_copy(call: str, prices: Array, compound: bool, coins: Array, copy: Array) -> int:
+    """`prices` and `copy` are contiguous, and have an item or a row for each bar. It gives a status."""
+    flags = c_uint64(c.COMPOUND if compound else 0)
+    arguments = [c.pointer(prices), c_size_t(len(prices)), flags, c.pointer(coins), c.pointer(copy)]
+    return c.function(call)(*arguments)
 
 
-def _of_path(prices: Array, is_flipped: Array, compound: bool) -> Array:
-    if len(prices) < 3:
-        return prices
-    moves = np.diff(np.log(prices) if compound else prices)
-    deviations = moves - moves.mean()
-    deviations[is_flipped[1:]] *= -1
-    new_moves = deviations + (moves.mean() - deviations.mean())
-    # The first and the last price stay as they are, to the last bit.
-    changes = np.cumsum(new_moves[:-1])
-    copy = prices.copy()
-    copy[1:-1] = prices[0] * np.exp(changes) if compound else prices[0] + changes
-    return copy
+def _refusal(status: int, place: str = "") -> c.MaxProfitError:
+    cause = "the copy would overflow, or reach 0: write NaN in place of a wild price"
+    return c.refusal(status, place, cause if status == c.OVERFLOW else "")
 
 
 def _of_bars(frame: Any, compound: bool, random: np.random.Generator) -> Any:
-    """The path open, close, open, close is copied as one series, and the wicks are put back."""
     names = _names_of_prices(frame)
     table = Table(_copies.selected(frame, names), "prices")
     _refuse_several_symbols(frame)
-    opens, highs, lows, closes = _checked(table, compound)
-    path = np.column_stack([opens, closes]).ravel()
-    is_flipped = _flips(random, len(path))
-    new_path = _of_series(path, is_flipped, compound)
+    bars = np.ascontiguousarray(_checked(table, compound).T)
+    new_bars = np.empty_like(bars)
+    coins = _coins(random, 2 * len(bars))
+    if status := _write_copy("surrogate_bars", bars, compound, coins, new_bars):
+        raise _refusal(status)
 
-    # A wick is measured as a move is, and from the nearer end of the body.
-    move, moved = (np.divide, np.multiply) if compound else (np.subtract, np.add)
-    no_move = 1.0 if compound else 0.0
-    bottoms, tops = _ends_of_bodies(path)
-    new_bottoms, new_tops = _ends_of_bodies(new_path)
-    upper = np.nan_to_num(move(highs, tops), nan=no_move)
-    lower = np.nan_to_num(move(bottoms, lows), nan=no_move)
-    has_body = ~(np.isnan(opens) & np.isnan(closes))
-    is_mirrored = is_flipped[1::2] & has_body
-    new_highs = moved(new_tops, np.where(is_mirrored, lower, upper))
-    new_lows = move(new_bottoms, np.where(is_mirrored, upper, lower))
-
-    is_before_the_path = np.isnan(tops)
-    new_highs = np.where(np.isnan(highs) | is_before_the_path, highs, new_highs)
-    new_lows = np.where(np.isnan(lows) | is_before_the_path, lows, new_lows)
-    # Rounding must not give a range to a bar that had none.
-    new_lows = np.where(highs == lows, new_highs, new_lows)
-    new_bars = [new_path[::2], new_highs, new_lows, new_path[1::2]]
-
+    new_columns = list(new_bars.T)
+    closes, new_closes = bars[:, -1], new_bars[:, -1]
     for name in _named(frame, "adj close", "adj_close"):
         (adjusted,) = Table(frame[name], "adjusted closes").doubles(positive=False)
         ratios = np.divide(adjusted, closes, out=np.ones(len(closes)), where=closes != 0)
         names.append(name)
-        new_bars.append(ratios * new_path[1::2])
-    return _copies.replaced(frame, names, np.array(new_bars))
+        new_columns.append(ratios * new_closes)
+    copy = _copies.replaced(frame, names, np.array(new_columns))
+    return _without_real_prices(copy, copied=names)
+
+
+def _without_real_prices(frame: Any, copied: list[str]) -> Any:
+    """Any other column of floats may be made from the real prices. Beside the copied ones, it would
+    let a strategy pass for skilled on noise."""
+    names = _copies.column_names(frame)
+    kept = [
+        place
+        for place, name in enumerate(names)
+        if name in copied or "volume" in str(name).lower() or not _copies.has_floats(frame, place)
+    ]
+    return frame if len(kept) == len(names) else _copies.only(frame, kept)
 
 
 def _refuse_several_symbols(frame: Any) -> None:
@@ -161,13 +148,6 @@ def _named(frame: Any, *wanted: str) -> list[str]:
     """The frame's columns that have one of some names, in any letter case."""
     names = _copies.column_names(frame)
     return [name for name in names if isinstance(name, str) and name.lower() in wanted]
-
-
-def _ends_of_bodies(path: Array) -> tuple[Array, Array]:
-    """The bottoms and the tops. A bar with no open and no close gets the last price before it."""
-    last_known = latest(~np.isnan(path))
-    opens, closes = path[::2], path[last_known[1::2]]
-    return np.fmin(opens, closes), np.fmax(opens, closes)
 
 
 def _has_bars(prices: object) -> bool:

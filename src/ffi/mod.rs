@@ -10,6 +10,8 @@ mod rules;
 mod run;
 mod status;
 mod stream;
+mod summary;
+mod surrogate;
 mod wrappers;
 
 use crate::arch::Backend;

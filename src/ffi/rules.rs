@@ -8,7 +8,7 @@ use std::mem::offset_of;
 
 /// The flags, and the value of `set_up`. `header.h` has them for C.
 pub(super) const ALLOW_SHORT: u64 = 1;
-const COMPOUND: u64 = 2;
+pub(super) const COMPOUND: u64 = 2;
 const SET_UP: u64 = 0x4d50_5231;
 
 /// What a plan may do, and what it pays. Start from MAX_PROFIT_RULES_INIT or from

@@ -31,11 +31,12 @@ pub enum Status {
     /// Two rules do not combine, or the call does not take compounding with shorts. The comment
     /// on max_profit_rules lists the cases. Or an account has a fee_rate without its flag.
     CONFLICTING_RULES = 9,
-    /// A price is infinite.
+    /// A price is infinite. max_profit_check() finds the bar of this fault and of the next.
     INFINITE_PRICE = 10,
     /// A price is zero or negative when compounding.
     NON_POSITIVE_PRICE = 11,
-    /// The profit does not fit a uint64_t, or a finite double. Or an amount of a run does not.
+    /// The profit does not fit a uint64_t, or a finite double. Or an amount of a run, or a price of a
+    /// surrogate, does not.
     OVERFLOW = 12,
     /// The trades need more than capacity slots. The call has set its count to how many.
     SHORT_BUFFER = 13,
@@ -46,12 +47,14 @@ pub enum Status {
     /// A bug in the library, stopped before it reached the caller. No input is known to cause it.
     INTERNAL_ERROR = 16,
     /// A bid is above the ask of its own bar, as when the two arrays are swapped.
+    /// max_profit_check() finds the bar.
     CROSSED_QUOTE = 17,
     /// The call does not take a trade limit, a min_gap above 0 or a min_hold above 1, and got one.
     UNSUPPORTED_RULES = 18,
     /// A stream was not initialised, as when it was zeroed instead.
     BAD_STREAM = 19,
-    /// A position is NaN, outside -1 to 1, or a fraction when compounding.
+    /// A position is NaN, outside -1 to 1, or a fraction when compounding. In a summary, it may also
+    /// be a short while shorts are off, or a move with no price. max_profit_check() finds the bar.
     BAD_POSITION = 20,
     /// A fill breaks a rule of max_profit_fill. max_profit_check_fills() says which fill it is.
     BAD_FILL = 21,
@@ -94,7 +97,7 @@ const MESSAGES: &[(Status, &CStr)] = &[
     (Status::MISALIGNED, c"a pointer is misaligned: copy the data to memory aligned for its type"),
     (Status::BAD_LENGTH, c"no array can be that long: pass a count of elements, and no negative number"),
     (Status::BAD_STRUCT_SIZE, c"the rules are not set up: their struct_size is unknown, or their max_trades was left at 0. Start from max_profit_rules_init() or MAX_PROFIT_RULES_INIT, with a header no newer than the library. In an account, set struct_size to its sizeof"),
-    (Status::UNKNOWN_FLAG, c"flags has an unknown bit: rules take only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND, and an account only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_REPLACE_FEES"),
+    (Status::UNKNOWN_FLAG, c"flags has an unknown bit: rules take only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_COMPOUND, an account only MAX_PROFIT_ALLOW_SHORT and MAX_PROFIT_REPLACE_FEES, and a surrogate only MAX_PROFIT_COMPOUND"),
     (Status::SHORT_BUFFER, c"the trades do not fit: call again with a capacity of at least the count that this call has set"),
     (Status::INTERNAL_ERROR, c"a bug in max_profit: please report it with the input"),
     (Status::BAD_STREAM, c"the stream is not initialised: call max_profit_stream_init() on it first"),

@@ -96,6 +96,14 @@ macro_rules! with_costs {
 }
 pub(crate) use with_costs;
 
+/// Refuses an infinite price, and one at or below 0 where they `must_be_positive`.
+pub fn check_series(prices: &[f64], must_be_positive: bool) -> Result<(), Error> {
+    let (backend, rules) = (Backend::best(), &Rules::new().compound(must_be_positive));
+    with_costs!(rules, |costs| {
+        Costs::check(&Market::new(backend, prices, prices, costs, rules)?).map(drop)
+    })
+}
+
 /// The bid and the ask are equally long.
 #[derive(Clone, Copy)]
 pub struct Market<'a, C: Costs> {

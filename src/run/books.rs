@@ -16,7 +16,7 @@
 use super::{Fill, Run};
 use crate::error::{Error, filled, finite};
 
-/// Units under this share of the last fill are only what rounding has left of a sum.
+/// Units under this share of a fill are only what rounding has left of a sum.
 const ROUNDING: f64 = 1e-12;
 
 /// A fill, or the closing of what is still held at the end, with the account just before it.
@@ -123,18 +123,24 @@ impl<'a> Books<'a> {
         let holding = &mut self.holdings[fill.asset];
         let others = self.profit - holding.profit(self.cash);
         let others_exposure = self.exposure - holding.exposure();
+        let closes_all = (holding.units + fill.size).abs() <= ROUNDING * fill.size.abs();
+        let size = if closes_all {
+            -holding.units
+        } else {
+            fill.size
+        };
         let deal = Deal {
             bar: fill.bar,
             price: fill.price,
-            size: fill.size,
+            size,
             fee: fill.fee,
             units_before: holding.units,
             own: holding.balance + holding.units * fill.price,
             others,
         };
 
-        holding.balance -= fill.size * fill.price + fill.fee;
-        holding.units += fill.size;
+        holding.balance -= size * fill.price + fill.fee;
+        holding.units += size;
         if self.run.closes_of(fill.asset)[fill.bar].is_nan() {
             holding.latest_price = fill.price;
         }
@@ -158,17 +164,15 @@ impl<'a> Books<'a> {
     pub fn close(&mut self, asset: usize, last_fill: &Deal) -> Result<Deal, Error> {
         self.read_closes(self.run.bars);
         let holding = &self.holdings[asset];
-        let is_open = holding.units.abs() > ROUNDING * last_fill.size.abs();
-        let units = if is_open { holding.units } else { 0.0 };
         let mut closes = self.run.closes_of(asset).iter();
         let last_close = closes.rposition(|close| !close.is_nan());
         let deal = Deal {
             bar: last_fill.bar.max(last_close.unwrap_or(0)),
             price: holding.latest_price,
-            size: -units,
+            size: -holding.units,
             fee: 0.0,
-            units_before: units,
-            own: holding.balance + units * holding.latest_price,
+            units_before: holding.units,
+            own: holding.balance + holding.units * holding.latest_price,
             others: self.profit - holding.profit(self.cash),
         };
         finite(deal.wealth()).map(|_| deal)

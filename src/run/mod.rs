@@ -25,10 +25,8 @@ pub use account::Account;
 pub use fill::{Fill, first_bad_fill};
 pub use rows::GradedTrade;
 
-use crate::arch::Backend;
 use crate::error::{Error, finite};
-use crate::market::{Compounding, Costs, Market};
-use crate::rules::Rules;
+use crate::market;
 use crate::summary::Summary;
 use books::Books;
 use stakes::Stakes;
@@ -48,9 +46,7 @@ impl<'a> Run<'a> {
         if bars * assets != closes.len() {
             return Err(Error::UnequalLengths);
         }
-        let rules = &Rules::new().compound(true);
-        let costs = Compounding::new(rules);
-        Compounding::check(&Market::new(Backend::best(), closes, closes, costs, rules)?)?;
+        market::check_series(closes, true)?;
         match first_bad_fill(bars, assets, fills) {
             Some(_) => Err(Error::BadFill),
             None => Ok(Self {

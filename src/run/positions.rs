@@ -63,7 +63,7 @@ pub fn find(ledger: &Ledger, stakes: &Stakes) -> Result<Vec<Position>, Error> {
         stake_before = stake;
 
         let Some(position) = &mut open else {
-            if deal.units_opened() > 0.0 && after.units != 0.0 && after.share >= least_to_open {
+            if deal.units_opened() > 0.0 && after.share >= least_to_open {
                 open = Some(Open::new(number, before, after, stake));
             }
             continue;

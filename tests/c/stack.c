@@ -32,6 +32,8 @@ static void every_call(const double *asks, size_t len, const max_profit_rules *r
     const max_profit_fill fills[] = {{0, 0, 1000, 1, 0}, {50, 0, 1000, -2, 0}};
     const max_profit_account account = {.struct_size = sizeof account, .cash = 2000};
     max_profit_summary summary;
+    max_profit_summarize(bid, asks, len, rules, flat, 1, &summary);
+    max_profit_check(bid, asks, len, rules, flat, &count);
     max_profit_grade_run(bid, len, 1, fills, 2, &account, &summary);
     if (max_profit_stream_init(&stream, rules) == MAX_PROFIT_OK) max_profit_stream_push(&stream, bid, asks, len, trades, len, &count);
 }

@@ -51,6 +51,8 @@ static void quotes_refused(const double *bid, const double *ask, size_t len, con
     REFUSED(max_profit_grade(bid, ask, len, rules, FLAT, out.regrets), status);
     REFUSED(max_profit_frontier(bid, ask, len, rules, out.regrets, 6), status);
     REFUSED(max_profit_settled_at(bid, ask, len, rules, out.bars), status);
+    REFUSED(max_profit_summarize(bid, ask, len, rules, FLAT, 1, out.summaries), status);
+    CHECK(max_profit_check(bid, ask, len, rules, NULL, &out.count) == status && out.count <= len);
 
     max_profit_stream stream, before;
     if (max_profit_stream_init(&stream, rules) != MAX_PROFIT_OK) {
@@ -304,6 +306,64 @@ static void grades(void) {
     REFUSED(max_profit_grade(DOUBLES, DOUBLES, 6, &rules, FLAT, out.regrets), MAX_PROFIT_UNSUPPORTED_RULES);
 }
 
+static void summaries(void) {
+    const double holed[] = {1, NAN, 3}, sweep[] = {1, 1, 1, 0, 0, -1};
+    max_profit_rules rules = FREE;
+    REFUSED(max_profit_summarize(DOUBLES, DOUBLES, 6, NULL, NULL, 1, out.summaries), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_summarize(DOUBLES, DOUBLES, 6, NULL, FLAT, 1, NULL), MAX_PROFIT_NULL_POINTER);
+    REFUSED(max_profit_summarize(DOUBLES, DOUBLES, 2, NULL, FLAT, SIZE_MAX / 2 + 1, out.summaries), MAX_PROFIT_BAD_LENGTH);
+    REFUSED(max_profit_summarize(holed, holed, 3, NULL, sweep, 2, out.summaries), MAX_PROFIT_BAD_POSITION);
+    REFUSED(max_profit_summarize(holed, holed, 3, NULL, sweep + 2, 1, out.summaries), MAX_PROFIT_BAD_POSITION);
+    REFUSED(max_profit_summarize(holed, holed, 2, NULL, sweep, 1, out.summaries), MAX_PROFIT_BAD_POSITION);
+    const double fall[] = {1e308, -1e308};
+    REFUSED(max_profit_summarize(fall, fall, 2, NULL, sweep, 1, out.summaries), MAX_PROFIT_OVERFLOW);
+    rules.flags = MAX_PROFIT_ALLOW_SHORT;
+    CHECK(max_profit_summarize(holed, holed, 3, &rules, sweep, 2, out.summaries) == MAX_PROFIT_OK);
+    CHECK(out.summaries[0].earned == 2 && out.summaries[0].capture == 1 && out.summaries[1].trades == 0);
+    CHECK(max_profit_summarize(DOUBLES, DOUBLES, 6, NULL, NULL, 0, NULL) == MAX_PROFIT_OK);
+    CHECK(max_profit_summarize(NULL, NULL, 0, NULL, NULL, 2, out.summaries) == MAX_PROFIT_OK && out.summaries[0].earned == 0);
+    rules.min_gap = 1;
+    REFUSED(max_profit_summarize(DOUBLES, DOUBLES, 6, &rules, FLAT, 1, out.summaries), MAX_PROFIT_UNSUPPORTED_RULES);
+}
+
+static void the_bar_of_a_fault(void) {
+    const double bid[] = {1, 3, 0, 0, INFINITY}, ask[] = {1, 2, 1, 1, INFINITY}, held[] = {0, 1, NAN, 2, 0, 0};
+    max_profit_rules rules = FREE;
+    size_t bar;
+    rules.flags = MAX_PROFIT_COMPOUND;
+    CHECK(max_profit_check(bid, ask, 5, &rules, NULL, &bar) == MAX_PROFIT_INFINITE_PRICE && bar == 4);
+    CHECK(max_profit_check(bid, ask, 4, &rules, NULL, &bar) == MAX_PROFIT_NON_POSITIVE_PRICE && bar == 2);
+    CHECK(max_profit_check(bid, ask, 4, NULL, held, &bar) == MAX_PROFIT_CROSSED_QUOTE && bar == 1);
+    CHECK(max_profit_check(DOUBLES, DOUBLES, 6, NULL, held, &bar) == MAX_PROFIT_BAD_POSITION && bar == 2);
+    rules.min_gap = 2;
+    CHECK(max_profit_check(DOUBLES, DOUBLES, 6, &rules, NULL, &bar) == MAX_PROFIT_OK && bar == 6);
+    CHECK(max_profit_check(DOUBLES, DOUBLES, 5, &rules, FLAT, &bar) == MAX_PROFIT_UNSUPPORTED_RULES && bar == 5);
+    CHECK(max_profit_check(DOUBLES, DOUBLES, 6, NULL, NULL, NULL) == MAX_PROFIT_NULL_POINTER);
+
+    const int32_t with_a_bar[] = {MAX_PROFIT_INFINITE_PRICE, MAX_PROFIT_NON_POSITIVE_PRICE, MAX_PROFIT_CROSSED_QUOTE, MAX_PROFIT_BAD_POSITION};
+    for (size_t i = 0; i < 4; i++) CHECK(strstr(max_profit_status_message(with_a_bar[i]), "max_profit_check()"));
+    CHECK(strstr(max_profit_status_message(MAX_PROFIT_BAD_POSITION), "NaN"));
+}
+
+static void surrogate_refused(const double *prices, size_t len, uint64_t flags, const uint8_t *coins, max_profit_status status) {
+    REFUSED(max_profit_surrogate(prices, len, flags, coins, out.regrets), status);
+    REFUSED(max_profit_surrogate_bars(prices, len / 4, flags, coins, out.regrets), status);
+}
+
+static void surrogates(void) {
+    const uint8_t coins[8] = {0, 0, 255, 0, 0, 0, 0, 0};
+    surrogate_refused(NULL, 4, 0, coins, MAX_PROFIT_NULL_POINTER);
+    surrogate_refused(DOUBLES, 4, 0, NULL, MAX_PROFIT_NULL_POINTER);
+    surrogate_refused(ASKEW(DOUBLES), 4, 0, coins, MAX_PROFIT_MISALIGNED);
+    surrogate_refused(DOUBLES, SIZE_MAX, 0, coins, MAX_PROFIT_BAD_LENGTH);
+    surrogate_refused(DOUBLES, 4, MAX_PROFIT_ALLOW_SHORT, coins, MAX_PROFIT_UNKNOWN_FLAG);
+    surrogate_refused((const double[]){1, INFINITY, 1, 1}, 4, 0, coins, MAX_PROFIT_INFINITE_PRICE);
+    surrogate_refused((const double[]){1, 1, 0, 1}, 4, MAX_PROFIT_COMPOUND, coins, MAX_PROFIT_NON_POSITIVE_PRICE);
+    const double wild[] = {100, 101, 1e300, 102, 103, 101, 104, 100};
+    REFUSED(max_profit_surrogate(wild, 8, MAX_PROFIT_COMPOUND, coins, out.regrets), MAX_PROFIT_OVERFLOW);
+    CHECK(max_profit_surrogate(NULL, 0, 0, NULL, NULL) == MAX_PROFIT_OK);
+}
+
 static const max_profit_fill FILLS[] = {{1, 0, 1, 10, 0}, {2, 0, 5, -20, 0.5}};
 static const max_profit_account ACCOUNT = {.struct_size = sizeof ACCOUNT, .cash = 100};
 
@@ -397,6 +457,9 @@ int main(void) {
     bad_trades();
     regrets_and_streams();
     grades();
+    summaries();
+    the_bar_of_a_fault();
+    surrogates();
     runs();
     bad_accounts();
     bad_fills();

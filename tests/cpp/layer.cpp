@@ -66,6 +66,39 @@ static void each_call() {
     CHECK(maxprofit::profit(vector<double>{}) == 0 && maxprofit::trades(vector<double>{}).empty());
 }
 
+static void summaries_and_surrogates() {
+    const vector<double> held{0, 0, 0, 1, 0, 0}, sweep{0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 0, 0};
+    CHECK(maxprofit::summarize(PRICES, held, {.fee = 1}).capture == 0.5 && maxprofit::summarize(PRICES, held, {}).earned == 3);
+    CHECK(maxprofit::summarize(PRICES, sweep, {.fee = 1}, 2).at(1).capture == 1);
+
+    const vector<double> prices{10, 12, 9, 13, 14}, ohlc{10, 13, 9, 12, 9, 13, 9, 13, 14, 14, 14, 14};
+    const vector<std::uint8_t> coins{0, 2, 255, 0, 0}, two_a_bar{0, 0, 1, 0, 0, 0};
+    CHECK(maxprofit::surrogate(prices, false, coins) == (vector<double>{10, 10, 13, 15, 14}));
+    CHECK(maxprofit::surrogate_bars(ohlc, false, two_a_bar) == (vector<double>{10, 11, 9, 10, 13, 15, 13, 15, 14, 14, 14, 14}));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "a coin", [&] { maxprofit::surrogate(ohlc, false, coins); }));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "two coins", [&] { maxprofit::surrogate_bars(ohlc, false, coins); }));
+    CHECK(throws(MAX_PROFIT_BAD_LENGTH, "each bar", [&] { maxprofit::summarize(PRICES, sweep); }));
+}
+
+static void a_failure_names_its_bar() {
+    const vector<double> zero{7, 1, 5, 3, 6, 0, 4, 4}, held{-1, 0, 0, 2, 0, 0};
+    const vector<std::uint8_t> coins(8);
+    const maxprofit::rules logs{.compound = true};
+    const auto names = [](const char *place, auto call) { return throws(MAX_PROFIT_NON_POSITIVE_PRICE, place, call); };
+    maxprofit::check(zero);
+    CHECK(names("bar 5: compounding needs", [&] { maxprofit::check(zero, logs); }));
+    CHECK(names("bar 5: ", [&] { maxprofit::profit(zero, logs); }) && names("bar 5: ", [&] { maxprofit::trades(zero, logs); }));
+    CHECK(names("bar 5: ", [&] { maxprofit::labels(zero, logs); }) && names("bar 5: ", [&] { maxprofit::settled_at(zero, logs); }));
+    CHECK(names("bar 5: ", [&] { maxprofit::frontier(zero, 2, logs); }) && names("bar 5: ", [&] { maxprofit::surrogate(zero, true, coins); }));
+    CHECK(names("bar 1: ", [&] { maxprofit::surrogate_bars(zero, true, std::span(coins).first(4)); }));
+    CHECK(names("asset 1, bar 1: ", [&] { maxprofit::grade_run(zero, {}, {.cash = 1}, 2); }));
+    maxprofit::stream live(logs);
+    live.push(PRICES);
+    CHECK(names("bar 11: ", [&] { live.push(zero); }));
+    CHECK(throws(MAX_PROFIT_BAD_POSITION, "bar 3: ", [&] { maxprofit::grade(PRICES, held); }));
+    CHECK(throws(MAX_PROFIT_BAD_POSITION, "strategy 0, bar 0: ", [&] { maxprofit::summarize(PRICES, held); }));
+}
+
 static void a_run() {
     const vector<double> closes{100, 120, 100, 110, 100};
     vector<maxprofit::fill> fills{{0, 0, 100, 10, 0}, {1, 0, 120, -10, 0}, {2, 0, 100, 6, 0}, {4, 0, 100, -6, 0}};
@@ -121,6 +154,8 @@ static void failures() {
 int main() {
     each_rule();
     each_call();
+    summaries_and_surrogates();
+    a_failure_names_its_bar();
     a_run();
     a_stream();
     braces_in_a_push();

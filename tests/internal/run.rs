@@ -57,6 +57,15 @@ fn the_worked_runs() {
     }
 }
 
+#[test]
+fn what_rounding_leaves_of_a_sum_opens_no_position() {
+    // The first sale leaves only dust at its price, and the sizes add up to a little under 0.
+    let (closes, sizes) = ([5.0, 1e-20, 1.0], [15.7, -1.8, -13.9]);
+    let fills = [0, 1, 2].map(|bar| fill(bar, closes[bar], sizes[bar], 0.0));
+    let rows = crate::grade_trades(&closes, 1, &fills, &Account::new(CASH)).unwrap();
+    assert!(sizes.iter().sum::<f64>() < 0.0 && rows.len() == 1);
+}
+
 /// The units whose value and fee are a `stake` of some wealth.
 fn units(stake: f64, wealth: f64, price: f64, rate: f64) -> f64 {
     stake * wealth / (price * (1.0 + rate))

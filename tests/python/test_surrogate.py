@@ -1,6 +1,7 @@
 """What a surrogate keeps of the prices, and what it changes."""
 
 import re
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -200,6 +201,53 @@ def test_an_adjusted_close_keeps_its_ratio_to_the_close(name, compound, library)
     copy = surrogate(library(bars), compound=compound, rng=1)
     assert np.array_equal(copy["Close"], surrogate(BARS, compound=compound, rng=1)["Close"])
     assert np.allclose(np.asarray(copy[name]) / np.asarray(copy["Close"]), ratios, equal_nan=True)
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_other_columns_of_floats_are_left_out_of_a_copy(library):
+    kept = {"Quote Volume": 1.5, "trades": 7, "note": "x", "day": BARS.index, "halted": False}
+    real = {
+        "adj_open": BARS["Open"],
+        "vwap": BARS["Close"].astype("float32"),
+        "mid": Decimal("1.5"),
+    }
+    copy = surrogate(library(BARS.assign(**real, adj_close=BARS["Close"], **kept)), compound=True)
+    copy = copy if isinstance(copy, pd.DataFrame) else copy.to_pandas()
+    assert list(copy.columns) == [*BARS.columns, "adj_close", *kept]
+    assert copy["day"].tolist() == BARS.index.tolist()
+
+
+@pytest.mark.parametrize("dtype", ["Float64", "double[pyarrow]", object, "category"])
+def test_floats_are_left_out_however_pandas_holds_them(dtype):
+    bars = PandasFrame(BARS.assign(vwap=CLOSE.astype(dtype), size=BARS["Volume"].astype("Int64")))
+    copy = surrogate(bars.rename(columns={"vwap": 20}), compound=True)
+    assert (type(copy), list(copy.columns)) == (PandasFrame, [*BARS.columns, "size"])
+    table = pa.table(bars.reset_index(drop=True))
+    assert surrogate(table, compound=True).column_names == [*BARS.columns, "size"]
+
+
+def test_a_seed_gives_the_copy_that_it_always_has():
+    assert surrogate(BARS["Close"], compound=True, rng=1).iloc[100] == pytest.approx(
+        183.4977330196252, rel=1e-12
+    )
+    bar = surrogate(BARS, compound=True, rng=1).iloc[100, :4].tolist()
+    assert bar == pytest.approx(
+        [262.4597996877839, 266.9738843890859, 259.68532706956796, 266.4772914450947], rel=1e-12
+    )
+
+
+def test_a_copy_that_would_overflow_or_reach_0_is_refused():
+    prices = pd.DataFrame({"calm": 100, "wild": [100, 101, 1e300, 102, 103, 101, 104, 100]})
+    refusals = []
+    for seed in range(20):
+        try:
+            copy = surrogate(prices, compound=True, rng=seed)
+        except ValueError as refusal:
+            refusals.append(str(refusal))
+        else:
+            assert np.isfinite(np.log(copy)).all(axis=None)
+    assert len(refusals) > 3
+    assert all(text.startswith("column 'wild': the copy would overflow") for text in refusals)
 
 
 def test_arrow_bars_with_an_index_from_pandas_are_refused():

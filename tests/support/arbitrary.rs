@@ -2,13 +2,13 @@
 //! The fuzzer drives this, and `tests/arbitrary_calls.rs` keeps it running.
 #![allow(unsafe_code)]
 
-use super::arbitrary_runs;
 use super::bytes::Bytes;
 use super::c_api::{
     self, BAD_POSITION, CONFLICTING_RULES, CRules, CStream, Calls, OK, UNSUPPORTED_RULES, UNTOUCHED,
 };
 use super::oracle::{Bars, FREE, Quotes, Spec, along, as_doubles, held};
 use super::random::Random;
+use super::{arbitrary_runs, arbitrary_strategies};
 use max_profit::Trade;
 use std::mem::offset_of;
 
@@ -20,6 +20,7 @@ const HOLDS: u8 = 3;
 
 pub fn check(bytes: &[u8]) {
     arbitrary_runs::check(&mut Bytes(bytes.iter()));
+    arbitrary_strategies::check(&mut Bytes(bytes.iter()));
     let input = &mut Bytes(bytes.iter());
     let (kind, choice) = (input.byte(), input.byte());
     let spec = Spec {

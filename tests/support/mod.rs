@@ -4,6 +4,7 @@
 pub mod all_in;
 pub mod arbitrary;
 pub mod arbitrary_runs;
+pub mod arbitrary_strategies;
 pub mod bytes;
 pub mod c_api;
 pub mod c_runs;

@@ -86,11 +86,6 @@ def is_missing(value: Any) -> bool:
     return is_absent(value) or bool(value != value)  # noqa: PLR0124
 
 
-def latest(marks: Array) -> Array:
-    """For each place, the last one up to it that is marked. Before the first mark, that is 0."""
-    return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), 0))
-
-
 def library_of(data: object) -> str | None:
     """The library of frames that its type comes from, or a base of its type."""
     for kind in type(data).__mro__:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _results
-from ._arrays import Array, library_of
+from ._arrays import Array, is_arrow_dictionary, library_of
 from ._table import Table, refuse_stored_index
 
 
@@ -50,6 +50,37 @@ def selected(frame: Any, names: list[str]) -> Any:
         refuse_stored_index(frame, "prices")
         return frame.select(names)
     return frame[names]
+
+
+def only(frame: Any, places: list[int]) -> Any:
+    """A new frame, with the columns at some places."""
+    if library_of(frame) == "pandas":
+        return frame.take(places, axis=1)
+    if library_of(frame) == "polars":
+        return frame[:, places]
+    return frame.select(places)
+
+
+def has_floats(frame: Any, place: int) -> bool:
+    """Whether a column is of floats or decimals, be it as objects or as categories."""
+    if library_of(frame) == "polars":
+        dtype = frame.dtypes[place]
+        return bool(dtype.is_float() or dtype.is_decimal())
+    if library_of(frame) == "pyarrow":
+        return _is_arrow_float(frame.schema.types[place])
+    column = frame.iloc[:, place]
+    if hasattr(column.dtype, "pyarrow_dtype"):
+        return _is_arrow_float(column.dtype.pyarrow_dtype)
+    values = getattr(column.dtype, "categories", column)
+    kind = sys.modules["pandas"].api.types.infer_dtype(values)
+    return kind in ("floating", "mixed-integer-float", "decimal")
+
+
+def _is_arrow_float(arrow_type: Any) -> bool:
+    if is_arrow_dictionary(arrow_type):
+        arrow_type = arrow_type.value_type
+    types = sys.modules["pyarrow"].types
+    return bool(types.is_floating(arrow_type) or types.is_decimal(arrow_type))
 
 
 def replaced(frame: Any, names: list[str], columns: Array) -> Any:

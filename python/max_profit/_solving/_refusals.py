@@ -1,25 +1,35 @@
-"""The library says what is wrong, and this finds the price or the rule that is."""
+"""Turns a status into an error that names the price or the rule at fault."""
+
+from ctypes import byref, c_size_t
+from itertools import pairwise
 
 import numpy as np
 
+from .._data._arrays import Array
 from .._native import _header as c
 from ._market import Market
 
 
 def refusal(market: Market, status: int, case: int) -> c.MaxProfitError:
-    bid, ask = market.bid, market.ask
-    if status == c.INFINITE_PRICE:
-        faults = np.isinf(bid) | np.isinf(ask)
-    elif status == c.NON_POSITIVE_PRICE:
-        faults = (bid <= 0) | (ask <= 0)
-    elif status == c.CROSSED_QUOTE:
-        faults = bid > ask
-    elif status == c.OVERFLOW:
+    if status in (c.INFINITE_PRICE, c.NON_POSITIVE_PRICE, c.CROSSED_QUOTE):
+        faults = _first_faults(market, status)
+        return c.refusal(status, market.layout.first(faults, market.table))
+    if status == c.OVERFLOW:
         return c.refusal(status, market.place_of(case))
-    else:
-        rule, cause = of_rules(status, market.rules_of(case))
-        return c.refusal(status, market.place_of_rule(case, rule), cause)
-    return c.refusal(status, market.layout.first(faults, market.table))
+    rule, cause = of_rules(status, market.rules_of(case))
+    return c.refusal(status, market.place_of_rule(case, rule), cause)
+
+
+def _first_faults(market: Market, status: int) -> Array:
+    """A line that is true on the first bad bar of each asset that is refused with this status."""
+    faults = np.zeros(len(market.bid), bool)
+    bar = c_size_t()
+    for asset, (start, end) in enumerate(pairwise(market.layout.bounds.tolist())):
+        bid, ask = c.pointer(market.bid[start:end]), c.pointer(market.ask[start:end])
+        rules = byref(market.rules_of(asset))
+        if c.function("check")(bid, ask, c_size_t(end - start), rules, None, byref(bar)) == status:
+            faults[start + bar.value] = True
+    return faults
 
 
 def of_rules(status: int, rules: c.CRules) -> tuple[str, str]:

@@ -4,14 +4,15 @@ A loop in Python would cost as much as the library takes for a short asset. So e
 as a list with an item for each case, and `map` makes the calls.
 """
 
-from collections.abc import Iterable
-from ctypes import byref, c_double, c_size_t
-from itertools import cycle
+from collections.abc import Iterable, Sequence
+from ctypes import byref, c_size_t
+from itertools import cycle, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._data._arrays import EXACT, Array
+from .._data._results import SUMMARY
 from .._native import _header as c
 from .._native import _waiting
 from . import _short_assets
@@ -81,7 +82,7 @@ def trades(market: Market, asset: int = 0) -> Array:
     slots = np.empty(capacity, c.TRADE)
     count = c_size_t()
     outputs: list[Argument] = [[c.pointer(slots)], [c_size_t(capacity)], [byref(count)]]
-    _call(market, f"trades_{kind}", [*inputs, *outputs], first_case=asset)
+    _call(market, f"trades_{kind}", [*inputs, *outputs], cases=[asset])
     return c.first_trades(slots, count.value)
 
 
@@ -134,21 +135,37 @@ def frontier(market: Market, span: Span, profits: Array) -> Array:
     """Fills `profits`, and returns it."""
     arguments = [*_inputs_of_span(market, span), [c.pointer(profits)], [c_size_t(len(profits))]]
     work = span.bars * min(len(profits), span.bars) if market.is_all_in else 0
-    _call(market, "frontier", arguments, first_case=span.case, work=work)
+    _call(market, "frontier", arguments, cases=[span.case], work=work)
     return profits
 
 
-def ceiling(market: Market, span: Span) -> float:
-    total = c_double()
-    _call(market, "bid_ask", [*_inputs_of_span(market, span), [byref(total)]], first_case=span.case)
-    return total.value
+def check(market: Market) -> None:
+    """Refuses the prices and the rules that `profits` would."""
+    bar = c_size_t()
+    _call(market, "check", [*_inputs_of_assets(market), repeat(None), repeat(byref(bar))])
+
+
+def summaries(market: Market, spans: list[Span], positions: list[Array]) -> list[Array]:
+    """For each span, a row for each of the strategies whose lines of `positions` it has."""
+    rows = [np.empty((len(lines), len(SUMMARY))) for lines in positions]
+    arguments = []
+    work = 0
+    for span, lines, own_rows in zip(spans, positions, rows, strict=True):
+        inputs = [only for (only,) in _inputs_of_span(market, span)]
+        arguments.append([*inputs, c.pointer(lines), c_size_t(len(lines)), c.pointer(own_rows)])
+        if market.is_all_in:
+            work += span.bars * int(np.count_nonzero(lines[:, 1:] != lines[:, :-1]))
+    if spans:
+        cases = [span.case for span in spans]
+        _call(market, "summarize", list(zip(*arguments, strict=True)), cases, work)
+    return rows
 
 
 def count_trades(market: Market, span: Span) -> int:
     count = c_size_t()
     no_room: list[Argument] = [[None], [c_size_t(0)], [byref(count)]]
     arguments = [*_inputs_of_span(market, span), *no_room]
-    _call(market, "trades_bid_ask", arguments, first_case=span.case)
+    _call(market, "trades_bid_ask", arguments, cases=[span.case])
     return count.value
 
 
@@ -182,14 +199,14 @@ def _for_its_prices(market: Market, inputs: _Inputs) -> tuple[str, list[Argument
 
 
 def _call(
-    market: Market, name: str, arguments: list[Argument], first_case: int = 0, work: int = 0
+    market: Market, name: str, arguments: list[Argument], cases: Sequence[int] = (), work: int = 0
 ) -> None:
-    """Calls the library for each case from `first_case` on, and raises the first refusal."""
+    """Calls the library for some `cases`, or by default for each in turn, and raises the first refusal."""
     calls = map(c.function(name), *arguments)
     statuses = _waiting.statuses(calls, work, market)
     if not any(statuses):
         return
-    for case, status in enumerate(statuses, first_case):
+    for call, status in enumerate(statuses):
         # A short buffer is the answer to asking for a count.
         if status not in (c.OK, c.SHORT_BUFFER):
-            raise refusal(market, status, case)
+            raise refusal(market, status, cases[call] if cases else call)

@@ -134,8 +134,10 @@ def test_a_sweep_is_its_columns_and_shares_their_frontiers(monkeypatch):
         fees = np.broadcast_to(fee, 9)
         alone = [summary(WIDE["B"], sweep[at], fee=fees[at]).tolist() for at in sweep]
         assert_frame_equal(summary(WIDE["B"], sweep, fee=fee), pd.DataFrame(alone, None, NAMES))
-    real, starts = _solve.frontier, []
-    monkeypatch.setattr(_solve, "frontier", lambda *a: starts.append(a[1].start) or real(*a))
+    real, starts = _solve.summaries, []
+    monkeypatch.setattr(
+        _solve, "summaries", lambda *a: starts.extend(s.start for s in a[1]) or real(*a)
+    )
     summary(WIDE["B"], sweep)
     summary(WIDE["B"], sweep, fee=[0, 1, 0] * 3)
     assert starts == [0, 2, 0, 0, 2, 2]

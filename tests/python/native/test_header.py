@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import max_profit
@@ -69,9 +70,11 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
         def call(*arguments):
             called.add(name)
             parameters = declared[name].split(",")
-            assert all("*" in parameter or "size_t" in parameter for parameter in parameters)
-            assert len(arguments) == len(parameters)
-            assert all(map(is_a_word, arguments)), (name, arguments)
+            for parameter, argument in zip(parameters, arguments, strict=True):
+                if "*" in parameter or "size_t" in parameter:
+                    assert is_a_word(argument), (name, parameter)
+                else:
+                    assert "uint64_t" in parameter and isinstance(argument, ctypes.c_uint64)
             return real(name)(*arguments)
 
         return call
@@ -87,6 +90,7 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
             max_profit.profit,
             max_profit.trades,
             max_profit.positions,
+            max_profit.frontier,
             max_profit.regrets,
             max_profit.settled_at,
         ):
@@ -98,6 +102,10 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
     assert max_profit.Stream().profit == 0
     max_profit.labels(np.ones((2, 2)), settled=True)
     max_profit.positions([1, 3], max_trades=1)
+    max_profit.surrogate([1, 2, 4], compound=True)
+    max_profit.surrogate(
+        pd.DataFrame({"open": [1], "high": 2, "low": 1, "close": 2}), compound=True
+    )
     run = max_profit.Run([1, 3], {"bar": [0], "price": [1], "size": [1]}, 3)
     max_profit.grade(run, allow_short=False)
     bad_fills = _account.fills_of([0, 1], prices=[1, -2], sizes=[1, 5], fees=0)

@@ -1,0 +1,66 @@
+/* Tells skill from chance by two questions. Only a yes to both suggests skill.
+ *  1. Did the strategy make money after its costs?
+ *  2. With no costs, does it beat its runs on copies whose direction cannot be predicted? */
+#include <max_profit.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LEN = 1000, COPIES = 99, LOOK_BACK = 20 };
+
+static void check(max_profit_status status) {
+    if (status == MAX_PROFIT_OK) return;
+    fprintf(stderr, "skill: %s\n", max_profit_status_message(status));
+    exit(1);
+}
+
+/* It takes the top bits of its state, since the lowest ones only take turns. */
+static uint8_t random_byte(void) {
+    static uint64_t state = 1;
+    state = state * 6364136223846793005u + 1442695040888963407u;
+    return (uint8_t)(state >> 56);
+}
+
+/* The strategy is long while the price is above that of some bars ago, and otherwise short. It
+ * makes its positions from the prices that it is given, so each copy gets its own. */
+static double earned(const double *prices, double fee_rate) {
+    double positions[LEN] = {0};
+    for (size_t bar = LOOK_BACK; bar < LEN; bar++) positions[bar] = prices[bar] > prices[bar - LOOK_BACK] ? 1 : -1;
+
+    max_profit_rules rules = MAX_PROFIT_RULES_INIT;
+    rules.flags = MAX_PROFIT_COMPOUND | MAX_PROFIT_ALLOW_SHORT;
+    rules.fee_rate = fee_rate;
+    max_profit_summary summary;
+    check(max_profit_summarize(prices, prices, LEN, &rules, positions, 1, &summary));
+    return summary.earned;
+}
+
+/* The share of all the runs, the real one included, that earn at least as much as the real one. */
+static double share_as_good(const double *prices) {
+    double real = earned(prices, 0), copy[LEN];
+    uint8_t coins[LEN];
+    int as_good = 1;
+    for (int made = 0; made < COPIES; made++) {
+        for (size_t bar = 0; bar < LEN; bar++) coins[bar] = random_byte();
+        check(max_profit_surrogate(prices, LEN, MAX_PROFIT_COMPOUND, coins, copy));
+        as_good += earned(copy, 0) >= real - 1e-9; /* Rounding must not break a tie. */
+    }
+    return as_good / (COPIES + 1.0);
+}
+
+/* Makes up prices whose drift changes every 100 bars, and asks both questions on them. */
+static void ask(const char *name, double even_drift, double odd_drift) {
+    double prices[LEN] = {100};
+    for (size_t bar = 1; bar < LEN; bar++) {
+        double noise = 0.03 * (random_byte() / 255.0 - 0.5);
+        prices[bar] = prices[bar - 1] * (1 + noise + (bar / 100 % 2 ? odd_drift : even_drift));
+    }
+    double after_costs = earned(prices, 0.001), share = share_as_good(prices);
+    printf("%s: after costs %.2f, share %.2f: %s\n", name, after_costs, share,
+           after_costs > 0 && share < 0.05 ? "it suggests skill" : "not clear of chance");
+}
+
+int main(void) {
+    ask("trends that turn", 0.003, -0.003);
+    ask("one steady drift", 0.002, 0.002);
+    return 0;
+}
