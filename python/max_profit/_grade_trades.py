@@ -48,8 +48,9 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
         which those prices beat its own. The misses of neighbours overlap, so not all can be had.
 
         `stake` is the highest stake that its fills set. `entry_price` and `exit_price` are
-        its own prices, as means weighted by size. A `FractionalBacktest` that closed no trade does
-        not record its unit, so its prices are for one `fractional_unit`.
+        its own prices, as means weighted by size. A `FractionalBacktest` does not record its unit if
+        it closed no trade, or on backtesting.py 0.6.2 and 0.6.3. Its prices are then for one
+        `fractional_unit`, which is 1e-8 of the asset by default.
 
     Examples
     --------

@@ -12,8 +12,10 @@ import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
+from . import _backtesting_fees
 from ._account import Account, fills_of
-from ._backtesting_fills import Commission, Fill, commission_of, fills_in_order
+from ._backtesting_fees import Commission
+from ._backtesting_fills import fills_in_order
 
 # Under `trade_on_close`, these fill `position.close()` at the next open, but stamp it a bar earlier.
 _EARLY_STAMPS = ("0.5.0", "0.6.0", "0.6.1")
@@ -36,37 +38,42 @@ def read(stats: Any) -> Account:
     table = Table(strategy.data.df["Close"].iloc[:bars_run], "closes")
     closes = table.doubles(positive=True)[0]
 
-    cash = _cash(strategy, closes, first_bar, float(equity[0]))
-    made = fills_in_order(strategy, closes, cash)
+    commission = _backtesting_fees.commission_of(strategy)
+    cash = _cash(strategy, closes, commission, first_bar, float(equity[0]))
+    made = fills_in_order(strategy, closes, commission, cash)
     # A fill at the close before is stamped with that bar, even if it came after one within this bar.
     bars = np.maximum.accumulate(np.array([fill.bar for fill in made], np.intp))
     prices = np.array([fill.price for fill in made], np.float64)
     sizes = np.array([fill.size for fill in made], np.float64)
     profit_before_fees = sizes @ (closes[-1] - prices)
     paid = profit_before_fees - (equity[-1] - cash)
-    fills = fills_of(bars, prices, sizes, _fees(made, commission_of(strategy._broker), paid))
+    orders = [(fill.trades, fill.price) for fill in made]
+    fees = _backtesting_fees.of_orders(orders, commission, paid)
+    # The equity of a ruined run is cut off at 0, so it does not show what was paid.
+    if _backtesting_fees.has_own_function(strategy) and equity[-1] > 0:
+        fees = _backtesting_fees.adding_up_to(paid, fees, np.abs(sizes) * prices)
+    fills = fills_of(bars, prices, sizes, fees)
     multiple = float(equity[-1] / cash)
     price_scale = _price_scale(stats["_trades"], strategy)
     return Account(closes[np.newaxis], fills, table.index, cash, multiple, price_scale)
 
 
-def _cash(strategy: Any, closes: Array, bar: int, equity: float) -> float:
+def _cash(strategy: Any, closes: Array, commission: Commission, bar: int, equity: float) -> float:
     """The starting cash, which the broker does not keep.
 
     Its first `equity` is that at the close of the first `bar` that it played. Orders from `init()`
     have been filled by then, so what they made is taken off.
     """
     broker = strategy._broker
-    commission = commission_of(broker)
     close = float(closes[bar])
     cash = equity
-    for fill in fills_in_order(strategy, closes, cash=math.inf):
+    for fill in fills_in_order(strategy, closes, commission, cash=math.inf):
         if fill.bar > bar:
             continue
         closing_prices = (close, broker._adjusted_price(fill.size, close))
         is_later = broker._trade_on_close and fill.bar == bar and fill.price in closing_prices
         if not is_later:
-            cash -= fill.size * (close - fill.price) - fill.fee(commission)
+            cash -= fill.size * (close - fill.price) - commission(fill.trades, fill.price)
     # An equity of 0 is ruin, so the cash was somewhere below what was lost.
     return cash if equity > 0 else cash * (1 - 1e-9)
 
@@ -75,7 +82,9 @@ def _price_scale(trades: Any, strategy: Any) -> float:
     """A `FractionalBacktest` deals in small parts of the asset. Only its table tells how small."""
     if not len(trades):
         return 1.0
-    return float(trades["EntryPrice"].iloc[0] / strategy.closed_trades[0].entry_price)
+    # The user may have sorted the table.
+    highest = max(trade.entry_price for trade in strategy.closed_trades)
+    return float(trades["EntryPrice"].max() / highest)
 
 
 def _strategy(stats: Any) -> Any:
@@ -97,19 +106,3 @@ def _strategy(stats: Any) -> Any:
             "would inflate the ceilings: run the backtest with 0.6.2 or later"
         )
     return strategy
-
-
-def _fees(fills: list[Fill], commission: Commission, paid: float) -> Array:
-    """The fee of each fill. `paid` is the sum of them all, as the equity shows it.
-
-    The trades of an entry may be parts of one order, which paid a fixed fee once, or may each be an
-    order that paid its own. Only the sum tells which.
-    """
-    as_one = np.array([fill.fee(commission) for fill in fills])
-    apart = [sum(commission(size, fill.price) for size in fill.trade_sizes) for fill in fills]
-    extras = np.array(apart) - as_one
-    if not extras.sum():
-        return as_one
-    share_apart = np.clip((paid - as_one.sum()) / extras.sum(), 0, 1)
-    fees: Array = as_one + share_apart * extras
-    return fees

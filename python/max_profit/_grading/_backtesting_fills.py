@@ -19,24 +19,18 @@ stop may have paid for the rest. So an entry is made in parts if the margin coul
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .._data._arrays import Array
-
-# The fee of an order, from its size and its price.
-Commission = Callable[[int, float], float]
+from ._backtesting_fees import Commission
 
 
 class Fill(NamedTuple):
     bar: int
     price: float
     size: float
-    trade_sizes: list[int]  # of the trades that it opens or closes
-
-    def fee(self, commission: Commission) -> float:
-        """What it paid if its trades were all one order."""
-        return commission(sum(self.trade_sizes), self.price)
+    trades: list[Any]  # that it opens or closes
 
 
 class _Turns(NamedTuple):
@@ -51,16 +45,16 @@ class _Turns(NamedTuple):
 class _Book:
     """The fills so far, and the account that they leave."""
 
-    def __init__(self, broker: Any, cash: float) -> None:
+    def __init__(self, broker: Any, commission: Commission, cash: float) -> None:
         self.fills: list[Fill] = []
         self._broker = broker
-        self._commission = commission_of(broker)
+        self._commission = commission
         self._balance = cash
         self._units = 0.0
 
     def add(self, fill: Fill) -> None:
         self.fills.append(fill)
-        self._balance -= fill.size * fill.price + fill.fee(self._commission)
+        self._balance -= fill.size * fill.price + self._commission(fill.trades, fill.price)
         self._units += fill.size
 
     def could_make(self, entry: Fill) -> bool:
@@ -70,13 +64,7 @@ class _Book:
         return not self._broker._trade_on_close or value <= self._broker._leverage * wealth
 
 
-def commission_of(broker: Any) -> Commission:
-    """Before 0.6.0, the broker has only a rate, which is in the prices of the entries."""
-    commission: Commission | float = broker._commission
-    return commission if callable(commission) else lambda _size, _price: 0.0
-
-
-def fills_in_order(strategy: Any, closes: Array, cash: float) -> list[Fill]:
+def fills_in_order(strategy: Any, closes: Array, commission: Commission, cash: float) -> list[Fill]:
     """Every entry, and the exit of every closed trade."""
     # For each bar, the entries that have not been made yet, and the exits.
     entries: defaultdict[int, dict[object, list[Any]]] = defaultdict(dict)
@@ -86,7 +74,7 @@ def fills_in_order(strategy: Any, closes: Array, cash: float) -> list[Fill]:
         if turns.exit_bar is not None:
             exits[turns.exit_bar].append(turns)
 
-    book = _Book(strategy._broker, cash)
+    book = _Book(strategy._broker, commission, cash)
     for bar in sorted(entries.keys() | exits.keys()):
         older = [turns for turns in exits[bar] if turns.entry_bar < bar]
         round_trips = [turns for turns in exits[bar] if turns.entry_bar == bar]
@@ -127,9 +115,9 @@ def _with_turns(strategy: Any, closes: Array) -> Iterator[_Turns]:
 
 
 def _entry(trades: list[Any]) -> Fill:
-    sizes = [trade.size for trade in trades]
-    return Fill(trades[0].entry_bar, trades[0].entry_price, sum(sizes), sizes)
+    size = sum(trade.size for trade in trades)
+    return Fill(trades[0].entry_bar, trades[0].entry_price, size, trades)
 
 
 def _exit(trade: Any) -> Fill:
-    return Fill(trade.exit_bar, trade.exit_price, -trade.size, [trade.size])
+    return Fill(trade.exit_bar, trade.exit_price, -trade.size, [trade])

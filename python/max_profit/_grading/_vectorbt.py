@@ -77,7 +77,19 @@ def _fills_by_group(orders: Array, group_sizes: Array) -> list[Array]:
     assets = orders["col"] - first_columns[groups]
     sizes = np.where(orders["side"] == _BUY, orders["size"], -orders["size"])
     fills = fills_of(orders["idx"], orders["price"], sizes, orders["fees"], assets)
-    return np.split(fills, np.searchsorted(groups, np.arange(1, len(group_sizes))))
+    by_group = np.split(fills, np.searchsorted(groups, np.arange(1, len(group_sizes))))
+    return by_group if sizes.all() else [_without_empty_fills(own) for own in by_group]
+
+
+def _without_empty_fills(fills: Array) -> Array:
+    """A purchase that cannot afford one whole unit is recorded with a size of 0, and still pays its
+    fixed fee. That fee goes to the fill before it, or to the first if there is none."""
+    has_dealt = fills["size"] != 0
+    kept: Array = fills[has_dealt]
+    if len(kept):
+        payers = np.maximum(np.cumsum(has_dealt) - 1, 0)
+        kept["fee"] = np.bincount(payers, weights=fills["fee"])
+    return kept
 
 
 def _places(portfolio: Any) -> list[str]:

@@ -209,6 +209,42 @@ def test_the_fee_is_the_one_that_was_paid(commission):
     assert assert_is_all_in(stats, within=0.02)["trades"] > 100
 
 
+@pytest.mark.parametrize("later_rate", [0, 0.005])
+@pytest.mark.parametrize("sides", [SIDES["long holds"], SIDES["always long"]], ids=["many", "open"])
+def test_a_commission_that_has_changed_since_the_run_is_the_one_that_was_paid(sides, later_rate):
+    rate = 0.002
+    changing, fixed = (
+        Backtest(GOOG.iloc[:400], holding(sides), cash=1e8, commission=commission).run()
+        for commission in (lambda size, price: rate * abs(size) * price, rate)
+    )
+    rate = later_rate
+    pd.testing.assert_series_equal(max_profit.grade(changing), max_profit.grade(fixed))
+    pd.testing.assert_frame_equal(max_profit.grade_trades(changing), max_profit.grade_trades(fixed))
+
+
+def test_a_commission_with_tiers_adds_up_to_what_the_equity_shows():
+    dealt = []
+
+    def tiers(size, price):
+        dealt.append(abs(size) * price)
+        return dealt[-1] * (0.01 if sum(dealt) < 5e7 else 0.001)
+
+    strategy = holding(np.repeat(np.tile([1, 0], 20), 10))
+    stats = Backtest(GOOG.iloc[:399], strategy, cash=1e6, commission=tiers).run()
+    assert_is_all_in(stats, within=1e-9)
+    rows, logs = max_profit.grade_trades(stats), np.log(stats["_equity_curve"]["Equity"].to_numpy())
+    expected = logs[rows["exit"]] - logs[rows["entry"] - 1]
+    assert rows["earned"].tolist() == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.filterwarnings("ignore:The inplace keyword")
+def test_the_order_of_the_table_of_trades_does_not_matter():
+    stats = Backtest(GOOG.iloc[:400], holding(SIDES["long holds"]), cash=1e8).run()
+    expected = max_profit.grade_trades(stats)
+    stats["_trades"].sort_values("PnL", inplace=True, ignore_index=True)
+    pd.testing.assert_frame_equal(max_profit.grade_trades(stats), expected)
+
+
 def test_a_run_that_fixed_fees_eat_up_is_graded():
     stats = Backtest(GOOG, holding(np.tile([1, 0], 1100)), commission=(300, 0)).run()
     found = max_profit.grade(stats)

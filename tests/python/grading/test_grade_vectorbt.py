@@ -164,6 +164,25 @@ def test_a_hedged_pair_is_not_ruined_by_one_leg_at_its_fill_and_the_other_at_its
     assert found[["earned", "run"]].tolist() == pytest.approx([math.log(0.8)] * 2)
 
 
+@pytest.mark.parametrize("fixed_fee", [0.0, 1.0])
+def test_a_fill_of_size_0_is_skipped_but_its_fee_was_paid(fixed_fee):
+    close = pd.Series([300.0, 100, 120, 110])
+    terms = {"size_granularity": 1, "min_size": 0, "fixed_fees": fixed_fee, "init_cash": 250.0}
+    portfolio = Portfolio.from_orders(close, [9, 9, 9, -2], **terms)
+    assert portfolio.order_records["size"].tolist() == [0, 2, 0, 2]
+    found = max_profit.grade(portfolio)
+    earned = math.log((270 - 4 * fixed_fee) / 250)
+    assert found[["trades", "earned", "run"]].tolist() == pytest.approx([1, earned, earned])
+    assert max_profit.grade_trades(portfolio)["entry"].tolist() == [1]
+
+
+@pytest.mark.parametrize("call", [max_profit.grade, max_profit.grade_trades])
+def test_a_column_with_no_cash_is_named(call):
+    portfolio = following(TRENDS, init_cash=[100.0, 0, 100])
+    with pytest.raises(ValueError, match="^column 50: init_cash is 0"):
+        call(portfolio)
+
+
 def test_ruin():
     close = pd.Series([10.0, 12, 25])
     found = max_profit.grade(Portfolio.from_holding(close, direction="shortonly"))
