@@ -39,6 +39,28 @@ PATH=$CROSS_RUST/bin:$PATH cmake_user arm -DFOLDER="$repo" -DTRIPLE=aarch64-unkn
 # A sealed archive is one object.
 expect "$(ar t old/max_profit/libmax_profit.a) $(ar t arm/max_profit/libmax_profit.a)" "max_profit.o max_profit.o"
 
+echo "-- with a toolchain file's linker, and a sysroot that has no binutils"
+mkdir -p sysroot/usr/{aarch64-linux-gnu,lib/gcc-cross}
+cp -a /usr/aarch64-linux-gnu/{include,lib} sysroot/usr/aarch64-linux-gnu
+cp -a /usr/lib/gcc-cross/aarch64-linux-gnu sysroot/usr/lib/gcc-cross
+cat >lld.cmake <<END
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_C_COMPILER_TARGET aarch64-unknown-linux-gnu)
+set(CMAKE_SYSROOT "$PWD/sysroot")
+set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -fuse-ld=lld)
+END
+PATH=$CROSS_RUST/bin:$PATH cmake_user lld -DFOLDER="$repo" -DTRIPLE=aarch64-unknown-linux-gnu \
+    -DCMAKE_TOOLCHAIN_FILE="$PWD/lld.cmake" -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu"
+[[ $(readelf -p .comment lld/max_profit/libmax_profit.so.1) == *LLD* ]]
+
+echo "-- GNU-style clang for the MSVC ABI is not made Rust's linker. This one is only configured."
+cmake -S "$repo/packaging/cmake" -B msvc -G Ninja -DCARGO_BUILD_TARGET=x86_64-pc-windows-msvc \
+    -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-pc-windows-msvc \
+    -DCMAKE_RC_COMPILER=true -DCMAKE_AR="$(command -v ar)" -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY >/dev/null
+expect "$(grep -c -e '--crate-type cdylib' msvc/build.ninja) $(grep -c 'linker=' msvc/build.ninja)" "1 0"
+
 echo "-- vendored below a workspace that does not list it, in a folder whose name is no glob"
 cargo new --quiet --vcs none vendoring
 printf '[workspace]\n' >>vendoring/Cargo.toml

@@ -41,7 +41,7 @@ install_tools() {
 
 install_slow_tools() {
     need_packages bochs bochsbios bochs-term busybox-static ccache cpio isolinux syslinux-common vgabios xorriso \
-        gcc-i686-linux-gnu gcc-mingw-w64-x86-64-win32 libc6-dev-i386-cross ninja-build wine wine64
+        gcc-i686-linux-gnu gcc-mingw-w64-x86-64-win32 libc6-dev-i386-cross lld ninja-build wine wine64
     if [ ! -f "$KERNEL" ]; then
         apt_get update
         mkdir -p "$TOOLS/kernel"

@@ -97,7 +97,13 @@ endif()
 if(NOT APPLE) # Cargo.toml says why.
   list(APPEND link_flags -C strip=symbols)
 endif()
-if((CMAKE_CROSSCOMPILING OR toolchain_flags) AND NOT MSVC)
+# A toolchain's own link flags, such as -fuse-ld=lld, are for its C compiler. For the MSVC ABI, Rust
+# writes options in link.exe's syntax, which no C compiler takes.
+separate_arguments(shared_flags NATIVE_COMMAND "${CMAKE_SHARED_LINKER_FLAGS}")
+if((CMAKE_CROSSCOMPILING OR toolchain_flags OR (CMAKE_TOOLCHAIN_FILE AND shared_flags))
+    AND NOT triple MATCHES "msvc")
+  list(TRANSFORM shared_flags PREPEND -Clink-arg=)
+  list(APPEND link_flags ${shared_flags})
   set(linker "${CMAKE_C_COMPILER}")
   # Rust takes one program as its linker, so a script holds any arguments.
   if(compiler_arguments AND CMAKE_HOST_UNIX)

@@ -109,10 +109,11 @@ impl Backend {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: only `all` makes this kind, after detecting its instructions.
+            // SAFETY: `all` makes this kind only after detecting its instructions, and `best` only
+            // repeats what `all` found.
             Kind::Avx512 => unsafe { super::avx512::run(kernel) },
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: this kind is made only after detecting AVX2.
+            // SAFETY: the same, and `narrow` makes it only from AVX-512, for which `all` needs AVX2 too.
             Kind::Avx2 => unsafe { super::avx2::run(kernel) },
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => kernel.run::<super::sse2::Sse2>(),

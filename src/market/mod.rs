@@ -22,6 +22,10 @@ use crate::rules::Rules;
 use crate::trade::Trade;
 use std::ops::Range;
 
+/// Up to about so many prices, setting up the widest lanes costs more than they save.
+const FEW_DOUBLES: usize = 128;
+const FEW_TICKS: usize = 1024;
+
 /// How prices are paid for, and how their gains add up.
 ///
 /// A higher price never gives a lower `buy` or `sell`, a price never sells for more
@@ -127,8 +131,12 @@ impl<'a, C: Costs> Market<'a, C> {
         if bid.len() != ask.len() {
             return Err(Error::UnequalLengths);
         }
-        // Up to about here, setting up the widest lanes costs more than they save.
-        let is_short = bid.len() <= if C::Price::ROUNDS { 128 } else { 1024 };
+        let is_short = bid.len()
+            <= if C::Price::ROUNDS {
+                FEW_DOUBLES
+            } else {
+                FEW_TICKS
+            };
         let backend = if is_short { backend.narrow() } else { backend };
         Ok(Self {
             bid,

@@ -61,6 +61,9 @@ impl<'a, C: Costs, const SIDE: i32> Sum<'a, C, SIDE> {
         // A plain loop takes a few last bars sooner than padded lanes would.
         let tail = market.len() % GROUP;
         let whole = market.len() - if tail <= FEW { tail } else { 0 };
+        // The cost goes on from the last lane of a block, so nothing may follow a block that is padded.
+        const { assert!(lanes::BLOCK.is_multiple_of(GROUP)) };
+        debug_assert!(whole == market.len() || whole.is_multiple_of(GROUP));
         lanes::read(&market.slice(0..whole), &mut sum);
         let mut rest = Running::<Portable, C>::new(Vector::splat(sum.cost));
         for &price in &market.bid[whole..] {
