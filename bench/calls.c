@@ -359,5 +359,5 @@ const entrant GAP_LOOP = {"label loop, with a ring", loop_labels_gap, one_price_
 const entrant HOLD_LOOP = {"label loop, with a ring", loop_labels_hold, one_price_labels};
 const entrant HOLD_LOOP_2520 = {"label loop, with a ring", loop_labels_hold_2520, one_price_labels};
 const entrant HOLD_LOOP_252 = {"label loop, with a ring", loop_labels_hold_252, one_price_labels};
-const entrant GRADE_LOOP = {"grade loop", loop_grade, earned_and_regret};
+const entrant GRADE_LOOP = {"regret loop", loop_grade, earned_and_regret};
 const entrant REGRET_LOOP = {"table loop", loop_regrets, regrets_of_flat};

@@ -21,7 +21,7 @@ extern const entrant LABEL_LOOP, LABEL_LOOP_U32, LABEL_LOOP_BID_ASK;
 extern const entrant LABEL_LOOP_252, LABEL_LOOP_64, LABEL_LOOP_32, LABEL_LOOP_16;
 extern const entrant GAP_LOOP, HOLD_LOOP, HOLD_LOOP_2520, HOLD_LOOP_252, GRADE_LOOP, REGRET_LOOP, LABEL_LOOP_EACH;
 
-/* What the graded strategy earns, from its positions. */
+/* What the benchmark's strategy earns, from its positions. */
 double earned_by_strategy(const call *c);
 
 /* Stops the benchmark if `settled_at` calls a label final too soon. */

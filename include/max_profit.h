@@ -34,7 +34,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 7
+#define MAX_PROFIT_VERSION_MINOR 8
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -387,7 +387,8 @@ max_profit_status max_profit_trades_bid_ask(const double *bid,
 
 // Sets `positions[i]`, for each of len bars, to what the best plan holds from bar i to the next:
 // 1, 0 or -1. The plan is that of max_profit_trades_bid_ask(), and it refuses whatever that call
-// refuses. For one price a bar, pass the same array twice.
+// refuses. For one price a bar, pass the same array twice. A bar before an asset's first price gets
+// a 0, which says nothing about it. Drop such labels before you train, and those after its last price.
 //
 // With no limit, gap or hold, working memory is about a bit a price, or two bits with shorts.
 // Otherwise it is that of the trades. For compounding with shorts, see MAX_PROFIT_COMPOUND.
@@ -412,11 +413,13 @@ max_profit_status max_profit_settled_at(const double *bid,
                                         const struct max_profit_rules *rules,
                                         size_t *bars);
 
-// Grades a strategy. `positions[i]`, from -1 to 1, is what the strategy held from bar i to the
-// next. It is flat before bar 0. `regret[i]` is set to what its move on bar i gave up against the
-// best move from where it stood, with perfect play afterwards. The len regrets add up to the
-// ceiling less what the strategy earned. None is negative or NaN, and a difference that may be
-// only rounding counts as 0.
+// A strategy's regrets. You may have wanted max_profit_summarize() or max_profit_grade_run().
+// Those give the five numbers of some positions, and the grade of a backtest.
+//
+// `positions[i]`, from -1 to 1, is what the strategy held from bar i to the next. It is flat before
+// bar 0. `regret[i]` is set to what its move on bar i gave up against the best move from where it
+// stood, with perfect play afterwards. The len regrets add up to the ceiling less what the strategy
+// earned. None is negative or NaN, and a difference that may be only rounding counts as 0.
 //
 // A move between whole positions gets the value that max_profit_regrets() gives it. So the last
 // position must be 0, or its regret is +infinity. Without compounding, a position may be a
@@ -437,8 +440,8 @@ max_profit_status max_profit_grade(const double *bid,
                                    double *regret);
 
 // Sets `profits[k]`, for each k below count, to the best profit with at most k trades.
-// {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7. Compare a strategy with the value for its own number of
-// trades.
+// {7, 1, 5, 3, 6, 4} gives 0, 5, 7, 7. max_profit_summarize() holds a strategy against the value
+// for its own number of trades.
 //
 // The values start at 0 and never fall. Once k reaches the number of trades in the plan with no
 // limit, they equal that plan's profit. Each has the precision of max_profit_bid_ask().

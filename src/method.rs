@@ -8,11 +8,11 @@
 //! | `Spaced` | `spaced`, or for ticks with no hold `penalty` | `spaced` | `spaced` |
 //! | `LimitedWithGap` | `penalty` | `penalty` | |
 //!
-//! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A grade is
-//! `engine/grade`, a frontier `engine/swings`, regrets `engine/regrets`, `settled_at`
-//! `engine/settled` or `spaced/settled`, and a stream `engine/trades`. Within a file, the length of
-//! a series may still pick a loop. Compounding with shorts has none of these methods: `call::Solver`
-//! hands it to `all_in`.
+//! Where a cell is blank, or a shortcut declines, the answer is made from the trades. A strategy's
+//! regrets are `engine/grade`, the table of them `engine/regrets`, a frontier `engine/swings`,
+//! `settled_at` `engine/settled` or `spaced/settled`, and a stream `engine/trades`. Within a file,
+//! the length of a series may still pick a loop. Compounding with shorts has none of these methods:
+//! `call::Solver` hands it to `all_in`.
 
 use crate::engine::swings;
 use crate::error::Error;

@@ -244,7 +244,7 @@ fn output_of(code: &str) -> String {
 }
 
 #[test]
-fn the_readme_opens_on_two_c_programs() {
+fn the_readme_opens_on_its_c_programs() {
     let readme = fs::read_to_string("README.md").unwrap();
     assert_eq!(readme.find("```"), readme.find("```c\n"));
     assert!(readme.rfind("```c\n") < readme.find("```python"));
@@ -252,13 +252,16 @@ fn the_readme_opens_on_two_c_programs() {
         .iter()
         .map(|code| output_of(code))
         .collect();
-    assert_eq!(outputs, ["7\n", "buy at 99.2, sell at 106.1\n"]);
+    assert_eq!(
+        outputs,
+        ["7\n", "buy at 99.2, sell at 106.1\ncapture 0.37\n"]
+    );
 }
 
 #[test]
 fn the_c_page_prints_what_its_comments_say() {
     let programs = programs_of("docs/c.md");
-    assert_eq!(programs.len(), 2);
+    assert_eq!(programs.len(), 1);
     for code in programs {
         let comments = code.lines().filter_map(|line| line.split_once("// "));
         let said: Vec<_> = comments
@@ -304,7 +307,7 @@ fn programs_from_each_version() {
     let programs: Vec<_> = files
         .filter(|file| file.extension().unwrap() == "c")
         .collect();
-    assert!(programs.len() >= 5);
+    assert!(programs.len() >= 6);
     for frozen in programs {
         // Away from the frozen header, it finds today's.
         let recompiled = Path::new(SCRATCH).join("recompiled.c");

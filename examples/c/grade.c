@@ -1,4 +1,4 @@
-/* Grades a long and short strategy that stakes all its wealth on each trade. */
+/* The regrets of a long and short strategy that stakes all its wealth on each trade. */
 #include <math.h>
 #include <max_profit.h>
 #include <stdio.h>

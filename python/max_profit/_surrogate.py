@@ -25,12 +25,10 @@ def surrogate(
 ) -> Any:
     """Copy the prices so that their direction cannot be predicted, and all else is kept.
 
-    Each move's deviation from the mean move gets a random sign. All moves are then shifted
-    equally, so that the copy ends where the real series does. Calm and wild spells stay in place,
-    and a price that repeats the one before still does.
+    The moves get random signs about their mean, and the copy ends where the real series does.
 
     Compare runs on the copies without any costs: the copies leave the tick grid, so a strategy may
-    trade more on them.
+    trade more on them. Make again from each copy whatever was made from the prices.
 
     Parameters
     ----------
@@ -44,8 +42,7 @@ def surrogate(
         A seed, or the generator to draw the signs from.
     ohlc : bool, optional
         Whether the prices are a frame of one asset's bars. By default they are if it has the
-        columns Open, High, Low and Close, in any letter case. Each gap and each body gets a sign of
-        its own, and the wicks are mirrored with the body. Adj Close keeps its ratio to the close.
+        columns Open, High, Low and Close, in any letter case. Adj Close keeps its ratio to the close.
         Every other column of floats or decimals is left out, unless it has "volume" in its name, since
         it may hold real prices. Columns of integers, text, dates and booleans stay as they are.
 

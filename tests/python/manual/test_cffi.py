@@ -17,7 +17,7 @@ def test_the_manuals_binding_gives_the_profit_and_the_sizes_that_it_states(tmp_p
     (tmp_path / "libmax_profit.so.1").symlink_to(_loading.path())
     subprocess.run(blocks(PAGE, "sh")[-1], shell=True, cwd=tmp_path, check=True)
     sizes = re.findall(r"`(max_profit_\w+)` (?:has )?(\d+)", (TOP / PAGE).read_text())
-    assert len(sizes) == 4
+    assert len(sizes) == 8
     code = blocks(PAGE, "python")[0]
     code += "".join(f"assert ffi.sizeof({name!r}) == {size}\n" for name, size in sizes)
     environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
