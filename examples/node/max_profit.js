@@ -92,7 +92,7 @@ export function settledAt(prices, rules = {}) {
 
 /**
  * The grade of a finished run on one asset, with the fields of max_profit_summary.
- * @type {(closes: Prices, fills: Iterable<Fill>, account: AccountOptions) => object}
+ * @type {(closes: Prices, fills: Iterable<Fill>, account: AccountOptions) => Record<string, number>}
  */
 export function gradeRun(closes, fills, { cash, feeRate, warmUp = 0, allowShort, ...unknown }) {
   refuseUnknown("fields of the account", unknown);
@@ -103,7 +103,9 @@ export function gradeRun(closes, fills, { cash, feeRate, warmUp = 0, allowShort,
     warm_up: size("warmUp", warmUp),
     flags: (allowShort ? 1 : 0) | (feeRate == null ? 0 : 4),
   };
-  const [array, structs, summary] = [doubles(closes), [...fills].map(fillStruct), {}];
+  const [array, structs] = [doubles(closes), [...fills].map(fillStruct)];
+  /** @type {Record<string, number>} */
+  const summary = {};
   check(cGradeRun(array, array.length, 1, structs, structs.length, account, summary));
   return summary;
 }
