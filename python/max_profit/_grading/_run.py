@@ -1,7 +1,7 @@
 """A finished run, as a user describes it."""
 
 import math
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -92,9 +92,8 @@ def _fills(table: Any, rows_of_prices: int, fee_rate: float) -> Array:
     bars, prices, sizes = columns["bar"], columns["price"], columns["size"]
     _refuse(bars != np.round(bars), rows, bars, "bar must be a whole row number")
     is_outside = (bars < 0) | (bars >= rows_of_prices)
-    _refuse(
-        is_outside, rows, bars, f"bar is out of range, as the prices have {rows_of_prices} rows"
-    )
+    out_of_range = f"bar is out of range, as the prices have {rows_of_prices} rows"
+    _refuse(is_outside, rows, bars, out_of_range)
     out_of_order = "the fills are out of order, as this bar is before the one above it"
     _refuse(np.diff(bars, prepend=0) < 0, rows, bars, out_of_order)
     _refuse(prices <= 0, rows, prices, "price must be above 0")
@@ -105,6 +104,8 @@ def _fills(table: Any, rows_of_prices: int, fee_rate: float) -> Array:
 
 def _look_up(fills: Any, name: str) -> Any:
     """A column of the fills, or None."""
+    if isinstance(fills, Mapping):
+        return fills.get(name)  # A defaultdict would make the column up.
     try:
         return fills[name]
     except Exception:  # noqa: BLE001 - Each library of tables has an error of its own for this.

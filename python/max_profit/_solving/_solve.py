@@ -201,7 +201,7 @@ def _for_its_prices(market: Market, inputs: _Inputs) -> tuple[str, list[Argument
 def _call(
     market: Market, name: str, arguments: list[Argument], cases: Sequence[int] = (), work: int = 0
 ) -> None:
-    """Calls the library for some `cases`, or by default for each in turn, and raises the first refusal."""
+    """Calls the library for some `cases`, or else for each, and raises the first refusal."""
     calls = map(c.function(name), *arguments)
     statuses = _waiting.statuses(calls, work, market)
     if not any(statuses):

@@ -1,5 +1,6 @@
 """`grade` on a `Run`: worked runs, dust, warnings and refusals."""
 
+import collections
 import itertools
 import math
 import subprocess
@@ -265,6 +266,12 @@ def test_each_fill_pays_its_own_fee_unless_a_rate_replaces_it(table):
     free = grade_trades(run, fee_rate=0)
     assert free["earned"].tolist() == pytest.approx(np.log([9997 / 9995, 10_077 / 9987]))
     assert free["stake"].tolist() == pytest.approx([105 / 10_000, 9005 / 9992])
+
+
+def test_a_defaultdict_gets_no_column_of_fees():
+    fills = collections.defaultdict(list, FILLS)
+    assert grade(Run([100, 97, 98], fills, 0.96))["trades"] == 1
+    assert fills == FILLS
 
 
 def test_without_that_column_the_rate_is_paid_and_is_part_of_the_stakes():
