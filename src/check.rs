@@ -6,16 +6,14 @@ use crate::error::Error;
 use crate::rules::Rules;
 use crate::summarize::first_bad_position;
 
-/// The error, and the first bar that has that fault. That is the number of bars if no bar has it.
-pub type Fault = (Error, usize);
-
+/// It fails with the error and the first bar that has that fault, or the number of bars if none has.
 /// With positions, it refuses what a summary of them would.
 pub fn check(
     bid: &[f64],
     ask: &[f64],
     rules: &Rules,
     positions: Option<&[f64]>,
-) -> Result<(), Fault> {
+) -> Result<(), (Error, usize)> {
     let with_its_bar = |error| (error, first_bad_price(bid, ask, error).unwrap_or(bid.len()));
     if positions.is_some() {
         rules.check_unbounded().map_err(with_its_bar)?;

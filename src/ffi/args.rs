@@ -65,3 +65,13 @@ impl<T> Answer<T> {
         unsafe { self.0.write(value) }
     }
 }
+
+impl Answer<usize> {
+    /// Sets the number of items that an output needs, and refuses one that is over its capacity.
+    pub fn set_count(self, count: usize, capacity: usize) -> Result<(), Status> {
+        self.set(count);
+        (count <= capacity)
+            .then_some(())
+            .ok_or(Status::SHORT_BUFFER)
+    }
+}

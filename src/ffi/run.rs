@@ -89,10 +89,7 @@ pub unsafe extern "C" fn max_profit_grade_trades(
         for (slot, &row) in slots.iter_mut().zip(&rows) {
             slot.write(row);
         }
-        found.set(rows.len());
-        (rows.len() <= capacity)
-            .then_some(())
-            .ok_or(Status::SHORT_BUFFER)
+        found.set_count(rows.len(), capacity)
     })
 }
 

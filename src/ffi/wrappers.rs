@@ -130,10 +130,7 @@ impl<'a> Buffer<'a> {
 
     /// Sets the count, and refuses one that did not fit.
     pub fn finish(self, count: Answer<usize>) -> Result<(), Status> {
-        count.set(self.count);
-        (self.count <= self.slots.len())
-            .then_some(())
-            .ok_or(Status::SHORT_BUFFER)
+        count.set_count(self.count, self.slots.len())
     }
 
     pub fn extend(&mut self, trades: &[Trade]) {

@@ -131,12 +131,12 @@ impl<'a, C: Costs> Market<'a, C> {
         if bid.len() != ask.len() {
             return Err(Error::UnequalLengths);
         }
-        let is_short = bid.len()
-            <= if C::Price::ROUNDS {
-                FEW_DOUBLES
-            } else {
-                FEW_TICKS
-            };
+        let few = if C::Price::ROUNDS {
+            FEW_DOUBLES
+        } else {
+            FEW_TICKS
+        };
+        let is_short = bid.len() <= few;
         let backend = if is_short { backend.narrow() } else { backend };
         Ok(Self {
             bid,

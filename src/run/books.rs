@@ -60,9 +60,14 @@ impl Deal {
         self.size.abs() - self.units_closed()
     }
 
+    /// Whether it opens any units, as a reversal does too.
+    pub fn adds(&self) -> bool {
+        self.units_opened() > 0.0
+    }
+
     /// The share of its size that closes. The same share of its fee pays for that.
     pub fn closing_share(&self) -> f64 {
-        match self.units_opened() > 0.0 {
+        match self.adds() {
             true => self.units_closed() / self.size.abs(),
             false => 1.0,
         }
@@ -161,13 +166,13 @@ impl<'a> Books<'a> {
 
     /// The deal that closes an asset at its latest price, once every fill has been entered. It has
     /// no fee yet, and its size is 0 if nothing is held.
-    pub fn close(&mut self, asset: usize, last_fill: &Deal) -> Result<Deal, Error> {
+    pub fn close(&mut self, asset: usize, last_fill_bar: usize) -> Result<Deal, Error> {
         self.read_closes(self.run.bars);
         let holding = &self.holdings[asset];
         let mut closes = self.run.closes_of(asset).iter();
         let last_close = closes.rposition(|close| !close.is_nan());
         let deal = Deal {
-            bar: last_fill.bar.max(last_close.unwrap_or(0)),
+            bar: last_fill_bar.max(last_close.unwrap_or(0)),
             price: holding.latest_price,
             size: -holding.units,
             fee: 0.0,

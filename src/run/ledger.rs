@@ -34,7 +34,7 @@ pub fn of_assets<'a>(run: Run<'a>, account: &Account) -> Result<Vec<Ledger<'a>>,
             continue;
         };
         let fee_rate = account.fee_rate.unwrap_or_else(|| average_rate(&deals));
-        let mut closing = books.close(asset, last_fill)?;
+        let mut closing = books.close(asset, last_fill.bar)?;
         closing.fee = fee_rate * closing.value();
         deals.push(closing);
         ledgers.push(Ledger {
@@ -107,6 +107,11 @@ impl Ledger<'_> {
 
     pub fn closing(&self) -> &Deal {
         &self.deals[self.deals.len() - 1]
+    }
+
+    /// How many of its fills add. It has no more rises than that, and no more positions.
+    pub fn count_of_adds(&self) -> usize {
+        self.fills().iter().filter(|fill| fill.adds()).count()
     }
 
     /// The end of the warm-up, or the bar of the first fill if that is earlier.

@@ -96,8 +96,7 @@ impl<'a> Run<'a> {
         let mut books = Books::new(self, 0.0)?;
         let mut least = 0.0_f64;
         for fill in self.fills() {
-            let deal = books.enter(fill)?;
-            if deal.units_opened() > 0.0 {
+            if books.enter(fill)?.adds() {
                 least = least.max(finite(books.cash_lacking(fill))?);
             }
         }

@@ -45,8 +45,7 @@ struct Open {
 
 /// In time order. The closing deal ends any that is still open.
 pub fn find(ledger: &Ledger, stakes: &Stakes) -> Result<Vec<Position>, Error> {
-    let adding = ledger.deals.iter().filter(|deal| deal.units_opened() > 0.0);
-    let mut positions = reserved(adding.count())?;
+    let mut positions = reserved(ledger.count_of_adds())?;
     let mut open: Option<Open> = None;
     // Dust that is only rebalanced is still dust. It has to double, or to outgrow its bound.
     let mut least_to_open = 0.0;
@@ -63,7 +62,7 @@ pub fn find(ledger: &Ledger, stakes: &Stakes) -> Result<Vec<Position>, Error> {
         stake_before = stake;
 
         let Some(position) = &mut open else {
-            if deal.units_opened() > 0.0 && after.share >= least_to_open {
+            if deal.adds() && after.share >= least_to_open {
                 open = Some(Open::new(number, before, after, stake));
             }
             continue;

@@ -31,8 +31,7 @@ pub struct Stakes {
 
 impl Stakes {
     pub fn of(ledger: &Ledger) -> Result<Self, Error> {
-        let adds = |deal: &&Deal| deal.units_opened() > 0.0;
-        let most_rises = ledger.deals.iter().filter(adds).count();
+        let most_rises = ledger.count_of_adds();
         let mut after = reserved(ledger.deals.len())?;
         let (mut lows, mut highs) = (reserved(most_rises)?, reserved(most_rises)?);
 
@@ -45,7 +44,7 @@ impl Stakes {
             if deal.units_closed() > 0.0 {
                 stake *= units_kept / deal.units_before.abs();
             }
-            if adds(&deal) {
+            if deal.adds() {
                 let closing_fee = deal.closing_share() * deal.fee;
                 if !last_to_add.is_some_and(|last| are_one_order(last, deal)) {
                     wealth = ledger.or_cash(deal.wealth() - closing_fee);
@@ -61,7 +60,7 @@ impl Stakes {
                 highs[last_rise] += finite(cost / wealth)?.max(0.0);
                 stake = stake.max(finite(highs[last_rise])?);
             }
-            last_to_add = Some(deal).filter(adds);
+            last_to_add = deal.adds().then_some(deal);
             after.push(stake);
         }
         Ok(Self { after, lows, highs })
