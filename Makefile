@@ -83,7 +83,8 @@ run: $(DIST)/profit
 
 $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
 	$(COMPILE) -std=gnu99 -O3 -march=native -c bench/baselines.c -o $(DIST)/baselines.o
-	$(COMPILE) -O2 bench/bench.c bench/calls.c bench/harness.c bench/textbook.c $(DIST)/baselines.o -o $@ $(LINK) -lm
+	$(COMPILE) -std=gnu99 -O3 -march=native -c bench/job_loops.c -o $(DIST)/job_loops.o
+	$(COMPILE) -O2 $(addprefix bench/,bench.c calls.c harness.c jobs.c textbook.c) $(DIST)/baselines.o $(DIST)/job_loops.o -o $@ $(LINK) -lm
 
 bench: $(DIST)/bench
 	@$<

@@ -17,7 +17,7 @@ cp /bin/busybox root/bin
 cat >root/init <<'END'
 #!/bin/busybox sh
 export EXPECTED_BACKENDS="avx512 avx2 sse2 portable"
-/tests --test-threads 1 --color never plain:: back_ends:: the_back_ends_are a_position_is_held &&
+/tests --test-threads 1 --color never plain:: back_ends:: copy_alike the_back_ends_are a_position_is_held &&
     /statuses && /profit 7 1 5 3 6 4 && echo "ALL PASSED"
 /bin/busybox sleep 1
 /bin/busybox poweroff -f

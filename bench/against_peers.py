@@ -1,7 +1,5 @@
 """Times the Python package against its peers, and prints a Markdown table."""
 
-import statistics
-import timeit
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -10,27 +8,14 @@ from typing import Any
 import numba
 import numpy as np
 import pandas as pd
+import python_jobs
 from numpy.typing import NDArray
+from racing import MARKUP, RATE, Prices, extrema, must_agree, race, walk
 from vectorbt import Portfolio
-from vectorbt.labels.nb import local_extrema_apply_nb
 
 import max_profit
 
-Prices = NDArray[np.float64]
-RATE = 0.005
 FEES = 0.0001  # of the runs that are graded
-MARKUP = (1 + RATE) / (1 - RATE)
-
-
-def walk(*shape: int, step: float = 0.01) -> Prices:
-    """Each bar moves by about `step` of its price."""
-    prices: Prices = 100 * np.exp(np.random.default_rng(1).normal(0, step, shape).cumsum(axis=0))
-    return prices
-
-
-def extrema(prices: Prices) -> Any:
-    """-1 at each trough and 1 at each peak, of the swings that pay for buying and selling."""
-    return local_extrema_apply_nb(prices.reshape(len(prices), -1), MARKUP - 1, 1 - 1 / MARKUP)
 
 
 def positions(prices: Any, by: object = None) -> NDArray[np.int8]:
@@ -77,22 +62,6 @@ class LiveLoop:
         self.cash = max(self.cash, self.held + price * (1 - RATE))
         self.held = max(self.held, self.cash - price * (1 + RATE))
         return self.cash
-
-
-def must_agree(ours: Any, theirs: Any) -> None:
-    if not np.allclose(ours, theirs, rtol=1e-9, atol=0):
-        raise SystemExit("the answers differ")
-
-
-def two_digits(figure: float) -> str:
-    return f"{float(f'{figure:.2g}'):.{max(0, 1 - int(f'{figure:.1e}'[4:]))}f}"
-
-
-def race(row: str, size: int, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
-    repeats = 1 + 500_000 // (size + 500)
-    rounds = [[timeit.timeit(call, number=repeats) for call in (ours, theirs)] for _ in range(41)]
-    us, them = (statistics.median(t) * 1e9 / (repeats * size) for t in zip(*rounds, strict=True))
-    print(f"| {row} | {two_digits(us)} | {two_digits(them)} | {two_digits(them / us)}x |")
 
 
 def race_labels(name: str, prices: Any) -> None:
@@ -249,6 +218,7 @@ def main() -> None:
     race_regret(walk(1_000_000))
     race_grades()
     race_stream(walk(20_000))
+    python_jobs.race_all()
 
 
 if __name__ == "__main__":

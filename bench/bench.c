@@ -1,8 +1,9 @@
 /* `make bench`: times the shared library against its baselines, and prints Markdown tables.
  * Arguments, if any, pick the tables: labels, spacing, regrets-and-stream, plain, rules,
- * limits, frontier, wild-frontier, scaling. */
+ * limits, frontier, wild-frontier, scaling, jobs. */
 #include "baselines.h"
 #include "calls.h"
+#include "jobs.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,11 +26,6 @@ typedef struct {
 
 static call with_rules(const entrant *who, series prices, max_profit_rules rules) {
     return (call){.run = who->run, .score = who->score, .prices = prices, .rules = rules, .repeats = 1};
-}
-
-static void print_speed(const call calls[2], int with_times) {
-    for (int i = 0; with_times && i < 2; i++) print_figure(calls[i].ns_per_price, "");
-    print_figure(calls[1].ns_per_price / calls[0].ns_per_price, "x");
 }
 
 /* Races a row on one series, checks the answers and prints the speed. */
@@ -82,7 +78,7 @@ static void print_call(const row *r) {
 
 static void on_every_shape(const row *rows, size_t count) {
     series shapes[SHAPES];
-    for (int kind = 0; kind < SHAPES; kind++) shapes[kind] = make_series((shape)kind, MILLION);
+    for (int kind = 0; kind < SHAPES; kind++) shapes[kind] = make_series((shape)kind, MILLION, 1);
     puts("| call | baseline | our time | its time | speed | flat | rising | zigzag | decline |");
     puts("| --- | --- | --: | --: | --: | --: | --: | --: | --: |");
     for (const row *r = rows; r < rows + count; r++) {
@@ -156,7 +152,7 @@ static void plain_table(void) {
     };
     puts("| prices | baseline | our time | its time | speed |\n| --: | --- | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(rows); i++) {
-        series walk = {.len = rows[i].len, .ticks = make_ticks(WALK, rows[i].len)};
+        series walk = {.len = rows[i].len, .ticks = make_ticks(WALK, rows[i].len, 1)};
         call ours = {.run = PLAIN.run, .prices = walk, .plain = max_profit, .repeats = 1 + 4 * MILLION / walk.len};
         call calls[] = {ours, ours};
         calls[1].plain = rows[i].baseline;
@@ -214,7 +210,7 @@ static void wild_frontier_table(void) {
         {{&FRONTIER, &LABEL_LOOP, RULES(MILLION, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.001},
         {{&FRONTIER_2520, &LABEL_LOOP_EACH, RULES(56, 0, 0, 1e-4, COMPOUND | SHORTS)}, 0.01},
     };
-    series prices = make_series(WALK, MILLION);
+    series prices = make_series(WALK, MILLION, 1);
     puts("| call | baseline | a bar moves | our time | its time | speed |\n| --- | --- | --: | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(rows); i++) {
         walk_in_logs(prices.doubles, prices.len, rows[i].step);
@@ -239,7 +235,7 @@ static void scaling_table(void) {
     };
     puts("| call | baseline | prices | our time | its time | speed |\n| --- | --- | --- | --: | --: | --: |");
     for (size_t i = 0; i < COUNT(rows); i++) {
-        series prices = make_series(rows[i].kind, 10 * MILLION);
+        series prices = make_series(rows[i].kind, 10 * MILLION, 1);
         print_call(&rows[i].row);
         printf(" a %s of 10^7 |", rows[i].name);
         measure(&rows[i].row, prices, 1);
@@ -260,7 +256,8 @@ int main(int argc, char **argv) {
                   {"limits", limits_table},
                   {"frontier", frontier_table},
                   {"wild-frontier", wild_frontier_table},
-                  {"scaling", scaling_table}};
+                  {"scaling", scaling_table},
+                  {"jobs", jobs_table}};
     printf("max_profit %s on %s. Times are ns per price.\n", max_profit_version(), max_profit_backend());
     for (size_t i = 0; i < COUNT(tables); i++) {
         int wanted = argc == 1;

@@ -21,8 +21,7 @@ void *allocate(size_t bytes) {
     return memory;
 }
 
-/* 31 random bits. */
-static uint32_t next_bits(uint64_t *state) {
+uint32_t next_bits(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
     return (uint32_t)(*state >> 33);
 }
@@ -33,11 +32,10 @@ void walk_in_logs(double *prices, size_t len, double step) {
     for (size_t i = 0; i < len; i++) prices[i] = price *= exp(step * sqrt(12) * (ldexp(next_bits(&state), -31) - 0.5));
 }
 
-uint32_t *make_ticks(shape kind, size_t len) {
+uint32_t *make_ticks(shape kind, size_t len, uint64_t seed) {
     uint32_t *ticks = allocate(len * sizeof *ticks), price = 100000;
-    uint64_t state = 1;
     for (size_t i = 0; i < len; i++) {
-        if (kind == WALK) price += next_bits(&state) % 41 - 20;
+        if (kind == WALK) price += next_bits(&seed) % 41 - 20;
         if (kind == RISING) price += 1;
         if (kind == ZIGZAG) price = i % 2 ? 100050 : 100000;
         if (kind == DECLINE) price = (uint32_t)(100 + len + len / 2 - i);
@@ -65,9 +63,9 @@ static run make_run(const double *prices, const double *positions, size_t len) {
     return made;
 }
 
-series make_series(shape kind, size_t len) {
+series make_series(shape kind, size_t len, uint64_t seed) {
     series made = {len,
-                   make_ticks(kind, len),
+                   make_ticks(kind, len, seed),
                    allocate(len * sizeof(double)),
                    allocate(len * sizeof(double)),
                    allocate(len * sizeof(double)),
@@ -147,9 +145,14 @@ void must_succeed(max_profit_status status) {
     if (status != MAX_PROFIT_OK) fail(max_profit_status_message(status));
 }
 
-void print_figure(double figure, const char *unit) {
+static void print_figure(double figure, const char *unit) {
     char rounded[32];
     snprintf(rounded, sizeof rounded, "%.1e", figure);
     int decimals = 1 - atoi(strchr(rounded, 'e') + 1);
     printf(" %.*f%s |", decimals > 0 ? decimals : 0, atof(rounded), unit);
+}
+
+void print_speed(const call calls[2], int with_times) {
+    for (int i = 0; with_times && i < 2; i++) print_figure(calls[i].ns_per_price, "");
+    print_figure(calls[1].ns_per_price / calls[0].ns_per_price, "x");
 }

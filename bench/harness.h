@@ -32,13 +32,16 @@ typedef struct call {
     series prices;
     max_profit_rules rules;
     uint64_t (*plain)(const uint32_t *, size_t);
+    const void *context; /* whatever else `run` needs */
     size_t repeats; /* passes over the prices that one `run` makes */
     double answer, ns_per_price;
 } call;
 
 void *allocate(size_t bytes);
-uint32_t *make_ticks(shape kind, size_t len);
-series make_series(shape kind, size_t len);
+/* 31 random bits. */
+uint32_t next_bits(uint64_t *state);
+uint32_t *make_ticks(shape kind, size_t len, uint64_t seed);
+series make_series(shape kind, size_t len, uint64_t seed);
 /* Writes a seeded walk whose log moves by `step`, as a standard deviation. */
 void walk_in_logs(double *prices, size_t len, double step);
 void free_series(series *prices);
@@ -48,7 +51,7 @@ void race(call *calls, size_t count);
 double answer_of(call *c);
 void must_agree(double a, double b);
 void must_succeed(max_profit_status status);
-/* Prints a table cell, to two digits. */
-void print_figure(double figure, const char *unit);
+/* Prints the cells of a call and its baseline, to two digits. */
+void print_speed(const call calls[2], int with_times);
 
 #endif

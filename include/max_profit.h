@@ -658,9 +658,13 @@ max_profit_status max_profit_check(const double *bid,
 // linear congruential generator is not random. Give the assets of one market the same coins, so
 // that they still move together.
 //
+// Copy only the bars that are scored. A copy of more would move drift between a model's training
+// bars and its test bars, and merely to hold could pass for skill. So after a warm-up of k bars, keep
+// the first k prices real, and pass prices + k, len - k and copy + k.
+//
 // It refuses an infinite price, and one that is not positive when compounding. A copy that would
 // overflow, or reach 0 when compounding, is refused with MAX_PROFIT_OVERFLOW. It takes O(len) time,
-// and its working memory is 8 bytes a price.
+// and never allocates.
 max_profit_status max_profit_surrogate(const double *prices,
                                        size_t len,
                                        uint64_t flags,
@@ -670,7 +674,7 @@ max_profit_status max_profit_surrogate(const double *prices,
 // As max_profit_surrogate(), for len bars. ohlc and copy have four prices for each bar: its open, its
 // high, its low and its close. coins has two for each bar. The first is for the gap that ends on its
 // open, and the second is for its body. The wicks keep their sizes, and change places where the body
-// is turned round. Working memory is 48 bytes a bar.
+// is turned round.
 max_profit_status max_profit_surrogate_bars(const double *ohlc,
                                             size_t len,
                                             uint64_t flags,

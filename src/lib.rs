@@ -305,7 +305,7 @@ pub fn check(
 /// A price is infinite (or not positive when compounding), the copy would have such a price, there
 /// is not a coin for each price, or memory runs out.
 pub fn surrogate(prices: &[f64], compound: bool, coins: &[u8]) -> Result<Vec<f64>, Error> {
-    surrogate::of_series(prices, compound, coins)
+    surrogate::collect(prices, compound, coins)
 }
 
 /// As [`surrogate`], for bars of an open, a high, a low and a close. A bar's first coin is for the
@@ -318,7 +318,7 @@ pub fn surrogate_bars(
     compound: bool,
     coins: &[[u8; 2]],
 ) -> Result<Vec<[f64; 4]>, Error> {
-    surrogate::of_bars(bars, compound, coins)
+    surrogate::collect(bars, compound, coins)
 }
 
 /// Grades a finished run by its fills, which come in the order in which they happened. `closes` has

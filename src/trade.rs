@@ -54,11 +54,12 @@ pub(crate) fn fill_positions(
 ) -> Result<(), Error> {
     let mut written = 0;
     find(&mut |trades| {
+        let end = trades.last().map_or(written, |last| last.exit);
+        positions[written..end].fill(Slot::of(0));
         for trade in trades {
-            positions[written..trade.entry].fill(Slot::of(0));
             positions[trade.entry..trade.exit].fill(Slot::of(trade.side as i8));
-            written = trade.exit;
         }
+        written = end;
     })?;
     positions[written..].fill(Slot::of(0));
     Ok(())

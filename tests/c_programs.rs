@@ -191,7 +191,7 @@ fn skill_example() {
     assert_eq!(
         printed(run(&compile("examples/c/skill.c"), &[])),
         "trends that turn: after costs 1.70, share 0.01: it suggests skill\n\
-         one steady drift: after costs 0.87, share 0.74: not clear of chance\n"
+         one steady drift: after costs 0.87, share 0.57: not clear of chance\n"
     );
 }
 

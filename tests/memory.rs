@@ -336,10 +336,7 @@ fn summaries_and_surrogates_fail_cleanly_and_a_check_never_allocates() {
             &mut || max_profit::surrogate(&prices, compound, &coins).map(drop),
             &mut || max_profit::surrogate_bars(bars, compound, pairs).map(drop),
         ];
-        for (call, bound) in calls
-            .into_iter()
-            .zip([48 * LEN + 3 * 16, 8 * LEN, 48 * LEN / 4])
-        {
+        for (call, bound) in calls.into_iter().zip([48 * LEN + 3 * 16, 8 * LEN, 8 * LEN]) {
             assert!(fail_each(Error::NoMemory, &mut *call) > 0);
             assert!(watch(None, call).1.peak as usize <= bound);
         }

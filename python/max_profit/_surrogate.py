@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ._data import _copies, _index_checks
-from ._data._arrays import Array, as_list, is_missing, library_of
+from ._data import _bars, _copies, _index_checks
+from ._data._arrays import Array
 from ._data._layout import Layout
 from ._data._table import Table
 from ._native import _header as c
-from ._solving import _zeros
-from ._solving._rules import flag
-
-_OHLC = ("open", "high", "low", "close")
+from ._solving import _doubles, _zeros
+from ._solving._rules import flag, size
 
 
 def surrogate(
@@ -22,6 +20,7 @@ def surrogate(
     compound: bool,
     rng: int | np.random.Generator | None = None,
     ohlc: bool | None = None,
+    warm_up: int = 0,
 ) -> Any:
     """Copy the prices so that their direction cannot be predicted, and all else is kept.
 
@@ -41,10 +40,16 @@ def surrogate(
     rng : int or numpy.random.Generator, optional
         A seed, or the generator to draw the signs from.
     ohlc : bool, optional
-        Whether the prices are a frame of one asset's bars. By default they are if it has the
-        columns Open, High, Low and Close, in any letter case. Adj Close keeps its ratio to the close.
-        Every other column of floats or decimals is left out, unless it has "volume" in its name, since
-        it may hold real prices. Columns of integers, text, dates and booleans stay as they are.
+        Whether the prices are a frame of bars. By default they are if it has the columns Open, High,
+        Low and Close, whatever their case, spaces and punctuation. The bars of several assets come
+        in pandas columns of two levels, in either order, and all get the same signs on a row.
+
+        Adj Close keeps its ratio to the close. Volume stays as it is, and so do text, dates and
+        booleans. Every other column of numbers is left out, since it may hold real prices.
+    warm_up : int, default 0
+        The rows at the start that are not scored, such as those on which a model is trained. They
+        stay real, and the rest is the copy of ``prices[warm_up:]``. If they were copied too, drift
+        would move between them and the scored rows, and merely to hold could pass for skill.
 
     Returns
     -------
@@ -59,125 +64,82 @@ def surrogate(
     [10.0, 12.5, 10.0, 6.5, 10.0]
     """
     compound = flag("compound", compound)
+    warm_up = size("warm_up", warm_up)
     random = np.random.default_rng(rng)
-    is_bars = _has_bars(prices) if ohlc is None else flag("ohlc", ohlc)
+    is_bars = _bars.are_named(prices) if ohlc is None else flag("ohlc", ohlc)
     if is_bars:
-        return _of_bars(prices, compound, random)
+        return _of_bars(prices, compound, random, warm_up)
+
     table = Table(prices, "prices")
-    columns = _checked(table, compound)
-    coins = _coins(random, table.bars)
-    copies = np.empty_like(columns)
-    for asset, (column, copy) in enumerate(zip(columns, copies, strict=True)):
-        if status := _write_copy("surrogate", column, compound, coins, copy):
+    lines = _checked(table, compound)
+    if ohlc is None:
+        _bars.warn_if_ordered_as_bars(table, lines)
+    coins = _coins(random, table.bars - warm_up)
+    copies = np.empty_like(lines)
+    for asset, (line, copy) in enumerate(zip(lines, copies, strict=True)):
+        if status := _write_copy("surrogate", line, compound, coins, copy, warm_up):
             raise _refusal(status, table.place(asset))
     return _copies.like(prices, table, copies)
 
 
+def _of_bars(frame: Any, compound: bool, random: np.random.Generator, warm_up: int) -> Any:
+    assets = _bars.find(frame)
+    table = Table(frame, "prices", only=[at for own in assets for at in own.prices])
+    lines = _checked(table, compound).reshape(len(assets), 4, table.bars)
+    coins = _coins(random, 2 * (table.bars - warm_up))
+
+    new_values: dict[int, Array] = {}
+    for asset, own_lines in zip(assets, lines, strict=True):
+        bars = np.ascontiguousarray(own_lines.T)
+        copy = np.empty_like(bars)
+        if status := _write_copy("surrogate_bars", bars, compound, coins, copy, warm_up):
+            raise _refusal(status, asset.label)
+        new_values.update(zip(asset.prices, copy.T, strict=True))
+        for place in asset.adjusted_closes:
+            new_values[place] = _adjusted(frame, place, bars[:, -1], copy[:, -1])
+
+    # Any other column of numbers may be made from the real prices. Beside the copied ones, it would
+    # let a strategy pass for skilled on noise.
+    known = {*new_values, *(at for own in assets for at in own.volumes)}
+    places = range(len(_copies.column_names(frame)))
+    kept = [at for at in places if at in known or not _copies.has_numbers(frame, at)]
+    return _copies.rebuilt(frame, kept, new_values)
+
+
+def _adjusted(frame: Any, place: int, closes: Array, new_closes: Array) -> Array:
+    """A column of adjusted closes, at their own ratios to the new closes."""
+    table = Table(_copies.column_at(frame, place), "adjusted closes")
+    (adjusted,) = _doubles.checked(table, positive=False)
+    ratios = np.divide(adjusted, closes, out=np.ones(len(closes)), where=closes != 0)
+    copy: Array = np.where(new_closes == closes, adjusted, ratios * new_closes)
+    return copy
+
+
 def _checked(table: Table, compound: bool) -> Array:
-    layout = Layout(table, in_place_of_by="unstack() the table into a column for each")
+    layout = Layout(table, _bars.IN_PLACE_OF_BY)
     _index_checks.check(layout)
-    lines = table.doubles(positive=compound)
-    _zeros.check(layout, table)
+    lines = _doubles.checked(table, positive=compound)
+    if not compound:  # Compounding refuses a zero.
+        _zeros.check(layout, table)
     return lines
 
 
 def _coins(random: np.random.Generator, count: int) -> Array:
     """For each price, whether the move that ends on it changes its sign."""
-    return random.random(count) < 0.5
+    return random.random(max(count, 0)) < 0.5
 
 
-def _write_copy(call: str, prices: Array, compound: bool, coins: Array, copy: Array) -> int:
+def _write_copy(
+    call: str, prices: Array, compound: bool, coins: Array, copy: Array, warm_up: int
+) -> int:
     """`prices` and `copy` are contiguous, and have an item or a row for each bar. It gives a status."""
+    copy[:warm_up] = prices[:warm_up]
+    prices, copy = prices[warm_up:], copy[warm_up:]
     flags = c_uint64(c.COMPOUND if compound else 0)
     arguments = [c.pointer(prices), c_size_t(len(prices)), flags, c.pointer(coins), c.pointer(copy)]
     return c.function(call)(*arguments)
 
 
-def _refusal(status: int, place: str = "") -> c.MaxProfitError:
+def _refusal(status: int, place: str) -> c.MaxProfitError:
     cause = "the copy would overflow, or reach 0: write NaN in place of a wild price"
     return c.refusal(status, place, cause if status == c.OVERFLOW else "")
-
-
-def _of_bars(frame: Any, compound: bool, random: np.random.Generator) -> Any:
-    names = _names_of_prices(frame)
-    table = Table(_copies.selected(frame, names), "prices")
-    _refuse_several_symbols(frame)
-    bars = np.ascontiguousarray(_checked(table, compound).T)
-    new_bars = np.empty_like(bars)
-    coins = _coins(random, 2 * len(bars))
-    if status := _write_copy("surrogate_bars", bars, compound, coins, new_bars):
-        raise _refusal(status)
-
-    new_columns = list(new_bars.T)
-    closes, new_closes = bars[:, -1], new_bars[:, -1]
-    for name in _named(frame, "adj close", "adj_close"):
-        (adjusted,) = Table(frame[name], "adjusted closes").doubles(positive=False)
-        ratios = np.divide(adjusted, closes, out=np.ones(len(closes)), where=closes != 0)
-        names.append(name)
-        new_columns.append(ratios * new_closes)
-    copy = _copies.replaced(frame, names, np.array(new_columns))
-    return _without_real_prices(copy, copied=names)
-
-
-def _without_real_prices(frame: Any, copied: list[str]) -> Any:
-    """Any other column of floats may be made from the real prices. Beside the copied ones, it would
-    let a strategy pass for skilled on noise."""
-    names = _copies.column_names(frame)
-    kept = [
-        place
-        for place, name in enumerate(names)
-        if name in copied or "volume" in str(name).lower() or not _copies.has_floats(frame, place)
-    ]
-    return frame if len(kept) == len(names) else _copies.only(frame, kept)
-
-
-def _refuse_several_symbols(frame: Any) -> None:
-    for name in _named(frame, "symbol", "ticker"):
-        symbols = {symbol for symbol in as_list(frame[name]) if not is_missing(symbol)}
-        if len(symbols) > 1:
-            raise ValueError(
-                f"column {name!r} has {len(symbols)} values, but bars are copied for one asset at "
-                "a time: select the rows of one, or pivot the closes into a column for each"
-            )
-
-
-def _named(frame: Any, *wanted: str) -> list[str]:
-    """The frame's columns that have one of some names, in any letter case."""
-    names = _copies.column_names(frame)
-    return [name for name in names if isinstance(name, str) and name.lower() in wanted]
-
-
-def _has_bars(prices: object) -> bool:
-    """Whether it has the four columns, at any level of their names."""
-    found = set()
-    for name in _copies.column_names(prices):
-        parts = name if isinstance(name, tuple) else [name]
-        found |= {part.lower() for part in parts if isinstance(part, str)}
-    return found.issuperset(_OHLC)
-
-
-def _names_of_prices(frame: Any) -> list[str]:
-    """The frame's own names for the open, the high, the low and the close."""
-    names = _copies.column_names(frame)
-    if library_of(frame) == "pandas" and _has_bars(frame) and frame.columns.nlevels > 1:
-        close = next(name for name in names if "close" in [str(part).lower() for part in name])
-        raise ValueError(
-            "the columns have several levels, but bars are copied for one asset at a time: pick "
-            f"one, as in {_how_to_pick(close)}, or pass only the closes"
-        )
-    found = []
-    for wanted in _OHLC:
-        matches = _named(frame, wanted)
-        if len(matches) != 1:
-            raise ValueError(
-                f"bars take a frame of one asset with one column named {wanted.title()}, "
-                f"in any letter case, but the columns are {names or 'not named'}"
-            )
-        found.append(matches[0])
-    return found
-
-
-def _how_to_pick(name: tuple[Any, ...]) -> str:
-    """The call that picks the asset of a column whose name has two levels."""
-    level = 1 if str(name[0]).lower() in _OHLC else 0
-    return f"prices.xs({name[level]!r}, axis=1, level={level})"

@@ -128,6 +128,7 @@ impl Vector for F64x4 {
 impl Floats for F64x4 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm256_mul_pd(self.0, other.0)) }
+        fn div(self, other: Self) -> Self { Self(_mm256_div_pd(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self(_mm256_cmp_pd::<_CMP_GT_OQ>(self.0, other.0)) }
         fn at_least(self, other: Self) -> Self { Self(_mm256_cmp_pd::<_CMP_GE_OQ>(self.0, other.0)) }
         fn select(self, if_set: Self, if_clear: Self) -> Self { Self(_mm256_blendv_pd(if_clear.0, if_set.0, self.0)) }

@@ -175,6 +175,7 @@ impl Vector for F64x8 {
 impl Floats for F64x8 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm512_mul_pd(self.0, other.0)) }
+        fn div(self, other: Self) -> Self { Self(_mm512_div_pd(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self::widened(_mm512_cmp_pd_mask::<_CMP_GT_OQ>(self.0, other.0)) }
         fn at_least(self, other: Self) -> Self { Self::widened(_mm512_cmp_pd_mask::<_CMP_GE_OQ>(self.0, other.0)) }
         fn select(self, if_set: Self, if_clear: Self) -> Self {

@@ -1,6 +1,6 @@
 //! Finds the instruction sets that this CPU has, and runs kernels on them.
 
-use super::Kernel;
+use super::{Isa, Kernel};
 use std::ffi::CStr;
 #[cfg(target_arch = "x86_64")]
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -103,6 +103,23 @@ impl Backend {
             #[cfg(any(test, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
             Kind::Portable => c"portable",
         }
+    }
+
+    /// Runs plain loops that the compiler may turn into this back end's vectors. The closure, and all
+    /// that it calls, must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorized<T>(self, loops: impl FnOnce() -> T) -> T {
+        struct Plain<F>(F);
+
+        impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+            type Output = T;
+
+            #[inline(always)]
+            fn run<I: Isa>(self) -> T {
+                self.0()
+            }
+        }
+        self.narrow().run(Plain(loops))
     }
 
     #[inline(always)]

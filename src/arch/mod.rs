@@ -137,8 +137,17 @@ pub trait Vector: Copy {
 /// What only vectors of doubles do.
 pub trait Floats: Vector<Item = f64, Sum = Self> {
     fn mul(self, other: Self) -> Self;
+    fn div(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
     fn at_least(self, other: Self) -> Self;
+
+    /// Writes the first `WIDTH` items of `to`.
+    #[inline(always)]
+    fn store(self, to: &mut [f64]) {
+        for (lane, slot) in to[..Self::WIDTH].iter_mut().enumerate() {
+            *slot = self.lane(lane);
+        }
+    }
 
     #[inline(always)]
     fn negated(self) -> Self {

@@ -103,6 +103,7 @@ impl Vector for F64x2 {
 impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(vmulq_f64(self.0, other.0)) }
+        fn div(self, other: Self) -> Self { Self(vdivq_f64(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self::from_bits(vcgtq_f64(self.0, other.0)) }
         fn at_least(self, other: Self) -> Self { Self::from_bits(vcgeq_f64(self.0, other.0)) }
     }

@@ -53,6 +53,7 @@ impl<T: Price> Vector for One<T> {
 impl super::Floats for One<f64> {
     inlined! {
         fn mul(self, other: Self) -> Self { Self(self.0 * other.0) }
+        fn div(self, other: Self) -> Self { Self(self.0 / other.0) }
         fn greater(self, other: Self) -> Self { Self::mask(self.0 > other.0) }
         fn at_least(self, other: Self) -> Self { Self::mask(self.0 >= other.0) }
     }

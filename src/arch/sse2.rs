@@ -117,6 +117,7 @@ impl Vector for F64x2 {
 impl Floats for F64x2 {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self(_mm_mul_pd(self.0, other.0)) }
+        fn div(self, other: Self) -> Self { Self(_mm_div_pd(self.0, other.0)) }
         fn greater(self, other: Self) -> Self { Self(_mm_cmpgt_pd(self.0, other.0)) }
         fn at_least(self, other: Self) -> Self { Self(_mm_cmpge_pd(self.0, other.0)) }
     }
@@ -127,6 +128,7 @@ impl Floats for F64x2 {
 impl Floats for One<f64> {
     intrinsics! {
         fn mul(self, other: Self) -> Self { Self::splat(self.lane(0) * other.lane(0)) }
+        fn div(self, other: Self) -> Self { Self::splat(self.lane(0) / other.lane(0)) }
         fn greater(self, other: Self) -> Self { narrow(F64x2(_mm_cmplt_sd(widen(other).0, widen(self).0))) }
         fn at_least(self, other: Self) -> Self { narrow(F64x2(_mm_cmple_sd(widen(other).0, widen(self).0))) }
         fn select(self, if_set: Self, if_clear: Self) -> Self { narrow(widen(self).select(widen(if_set), widen(if_clear))) }

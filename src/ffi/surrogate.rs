@@ -4,7 +4,8 @@ use super::args;
 use super::guard::guarded;
 use super::rules::COMPOUND;
 use super::status::Status;
-use crate::surrogate::{of_bars, of_series};
+use crate::arch::Backend;
+use crate::surrogate::{self, Row};
 
 /// Writes a copy of len prices in which direction cannot be predicted. A strategy that earns no more
 /// on the real prices than on many such copies, all without costs, has shown no skill.
@@ -19,9 +20,13 @@ use crate::surrogate::{of_bars, of_series};
 /// linear congruential generator is not random. Give the assets of one market the same coins, so
 /// that they still move together.
 ///
+/// Copy only the bars that are scored. A copy of more would move drift between a model's training
+/// bars and its test bars, and merely to hold could pass for skill. So after a warm-up of k bars, keep
+/// the first k prices real, and pass prices + k, len - k and copy + k.
+///
 /// It refuses an infinite price, and one that is not positive when compounding. A copy that would
 /// overflow, or reach 0 when compounding, is refused with MAX_PROFIT_OVERFLOW. It takes O(len) time,
-/// and its working memory is 8 bytes a price.
+/// and never allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_surrogate(
     prices: *const f64,
@@ -30,24 +35,14 @@ pub unsafe extern "C" fn max_profit_surrogate(
     coins: *const u8,
     copy: *mut f64,
 ) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (prices, coins, slots) = unsafe {
-            (
-                args::input(prices, len)?,
-                args::input(coins, len)?,
-                args::output(copy, len)?,
-            )
-        };
-        slots.write_copy_of_slice(&of_series(prices, compounds(flags)?, coins)?);
-        Ok(())
-    })
+    // SAFETY: the caller keeps the header's contract.
+    guarded(|| unsafe { write_copy(prices, len, flags, coins, copy) })
 }
 
 /// As max_profit_surrogate(), for len bars. ohlc and copy have four prices for each bar: its open, its
 /// high, its low and its close. coins has two for each bar. The first is for the gap that ends on its
 /// open, and the second is for its body. The wicks keep their sizes, and change places where the body
-/// is turned round. Working memory is 48 bytes a bar.
+/// is turned round.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_surrogate_bars(
     ohlc: *const f64,
@@ -56,23 +51,41 @@ pub unsafe extern "C" fn max_profit_surrogate_bars(
     coins: *const u8,
     copy: *mut f64,
 ) -> Status {
-    guarded(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (bars, coins, slots) = unsafe {
-            (
-                args::input(ohlc.cast::<[f64; 4]>(), len)?,
-                args::input(coins.cast::<[u8; 2]>(), len)?,
-                args::output(copy.cast::<[f64; 4]>(), len)?,
-            )
-        };
-        slots.write_copy_of_slice(&of_bars(bars, compounds(flags)?, coins)?);
-        Ok(())
+    // SAFETY: the caller keeps the header's contract.
+    guarded(|| unsafe {
+        write_copy::<[f64; 4]>(ohlc.cast(), len, flags, coins.cast(), copy.cast())
     })
 }
 
-fn compounds(flags: u64) -> Result<bool, Status> {
-    match flags {
-        0 | COMPOUND => Ok(flags == COMPOUND),
-        _ => Err(Status::UNKNOWN_FLAG),
+/// # Safety
+/// As for [`args::input`] and [`args::output`], with `len` items at each pointer.
+unsafe fn write_copy<R: Row>(
+    rows: *const R,
+    len: usize,
+    flags: u64,
+    coins: *const R::Coins,
+    copy: *mut R,
+) -> Result<(), Status> {
+    // SAFETY: the caller's promise.
+    let (rows, coins, slots) = unsafe {
+        (
+            args::input(rows, len)?,
+            args::input(coins, len)?,
+            args::output(copy, len)?,
+        )
+    };
+    if flags & !COMPOUND != 0 {
+        return Err(Status::UNKNOWN_FLAG);
     }
+    let mut write = |first_row: usize, copied: &[R]| {
+        slots[first_row..][..copied.len()].write_copy_of_slice(copied);
+    };
+    let compound = flags == COMPOUND;
+    Ok(surrogate::make(
+        Backend::best(),
+        rows,
+        compound,
+        coins,
+        &mut write,
+    )?)
 }

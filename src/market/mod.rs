@@ -101,10 +101,10 @@ macro_rules! with_costs {
 pub(crate) use with_costs;
 
 /// Refuses an infinite price, and one at or below 0 where they `must_be_positive`.
-pub fn check_series(prices: &[f64], must_be_positive: bool) -> Result<(), Error> {
+pub fn check_series(prices: &[f64], must_be_positive: bool) -> Result<Extent<f64>, Error> {
     let (backend, rules) = (Backend::best(), &Rules::new().compound(must_be_positive));
     with_costs!(rules, |costs| {
-        Costs::check(&Market::new(backend, prices, prices, costs, rules)?).map(drop)
+        Costs::check(&Market::new(backend, prices, prices, costs, rules)?)
     })
 }
 

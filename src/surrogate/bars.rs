@@ -1,85 +1,92 @@
 //! Copies bars. The path open, close, open, close is copied as one series, so that each gap and each
 //! body gets a sign of its own. The wicks are then put back, and are mirrored with their body.
 
-use super::{of_series, valid};
-use crate::error::{Error, reserved};
-use crate::market;
+use super::rows::{Block, Row};
+use super::scale::Scale;
+use crate::arch::Price;
 
-/// A bar is its open, its high, its low and its close. Its coins are for its gap and its body.
-pub fn of_bars(
-    bars: &[[f64; 4]],
-    compound: bool,
-    coins: &[[u8; 2]],
-) -> Result<Vec<[f64; 4]>, Error> {
-    market::check_series(bars.as_flattened(), compound)?;
-    let mut path = reserved(2 * bars.len())?;
-    path.extend(bars.iter().flat_map(|&[open, _, _, close]| [open, close]));
-    let new_path = of_series(&path, compound, coins.as_flattened())?;
-    drop(path);
+/// Its open, its high, its low and its close.
+type Bar = [f64; 4];
 
-    // A wick is measured as a move is, and from the nearer end of the body.
-    let less = |a: f64, b: f64| if compound { a / b } else { a - b };
-    let plus = |a: f64, b: f64| if compound { a * b } else { a + b };
-    let no_wick = if compound { 1.0 } else { 0.0 };
-    let wick = |a, b| {
-        Some(less(a, b))
-            .filter(|wick| !wick.is_nan())
-            .unwrap_or(no_wick)
-    };
+impl Row for Bar {
+    /// For its gap, and for its body.
+    type Coins = [u8; 2];
+    const STEPS: usize = 2;
 
-    let mut copy = reserved(bars.len())?;
-    let (mut body, mut new_body) = (Body::BEFORE_ANY_PRICE, Body::BEFORE_ANY_PRICE);
-    let new_ends = new_path.as_chunks().0;
-    for ((&bar, &[new_open, new_close]), &[_, coin]) in bars.iter().zip(new_ends).zip(coins) {
-        let [open, high, low, close] = bar;
-        body = body.next(open, close);
-        new_body = new_body.next(new_open, new_close);
-        if body.top.is_nan() {
-            copy.push(bar);
-            continue;
-        }
-        let (mut upper, mut lower) = (wick(high, body.top), wick(body.bottom, low));
-        let has_body = !(open.is_nan() && close.is_nan());
-        if has_body && coin & 1 == 1 {
-            (upper, lower) = (lower, upper);
-        }
-        let unless_missing = |real: f64, copied: f64| match real.is_nan() {
-            true => Ok(real),
-            false => valid(copied, compound),
-        };
-        let new_high = unless_missing(high, plus(new_body.top, upper))?;
-        let new_low = match high == low {
-            // Rounding must not give a range to a bar that had none.
-            true => new_high,
-            false => unless_missing(low, less(new_body.bottom, lower))?,
-        };
-        copy.push([new_open, new_high, new_low, new_close]);
+    fn prices(bars: &[Bar]) -> &[f64] {
+        bars.as_flattened()
     }
-    Ok(copy)
+
+    fn coins(coins: &[[u8; 2]]) -> &[u8] {
+        coins.as_flattened()
+    }
+
+    fn path(&self) -> impl IntoIterator<Item = f64> {
+        [self[0], self[3]]
+    }
+
+    #[inline(always)]
+    fn path_of<'a>(bars: &'a [Bar], room: &'a mut [f64]) -> &'a [f64] {
+        for (slots, &[open, _, _, close]) in room.as_chunks_mut().0.iter_mut().zip(bars) {
+            *slots = [open, close];
+        }
+        &room[..2 * bars.len()]
+    }
+
+    fn copies<'a, S: Scale>(
+        block: &Block<Bar>,
+        path: &'a mut [f64],
+        room: &'a mut [Bar],
+    ) -> &'a [Bar] {
+        with_wicks::<S::ForWicks>(block, path, room);
+        &room[..block.rows.len()]
+    }
 }
 
-/// What lies between a bar's open and its close. With neither, it is the last price before them.
-#[derive(Clone, Copy)]
-struct Body {
-    bottom: f64,
-    top: f64,
-    last_price: f64,
+#[inline(never)]
+fn with_wicks<S: Scale>(block: &Block<Bar>, copied_path: &[f64], copies: &mut [Bar]) {
+    let (ends, new_ends) = (block.prices().as_chunks().0, copied_path.as_chunks().0);
+    let coins = block.path.coins.as_chunks::<2>().0;
+    block.backend.vectorized(
+        #[inline(always)]
+        || {
+            let inputs = block.rows.iter().zip(ends).zip(new_ends).zip(coins);
+            for (copy, (((&bar, &ends), &new_ends), &[_, coin])) in copies.iter_mut().zip(inputs) {
+                *copy = copy_of::<S>(bar, ends, new_ends, coin & 1 == 1);
+            }
+        },
+    );
 }
 
-impl Body {
-    const BEFORE_ANY_PRICE: Self = Self {
-        bottom: f64::NAN,
-        top: f64::NAN,
-        last_price: f64::NAN,
+/// The ends are the bar's two prices on the real path and on the copied one, where none is missing.
+#[inline(always)]
+fn copy_of<S: Scale>(bar: Bar, ends: [f64; 2], new_ends: [f64; 2], is_turned: bool) -> Bar {
+    let [open, high, low, close] = bar;
+    // A bar that lacks its open or its close has only the latest price for a body.
+    let body = |[first, last]: [f64; 2]| {
+        let first = if open.is_nan() { last } else { first };
+        (first.lower(last), first.higher(last))
     };
+    let ((bottom, top), (new_bottom, new_top)) = (body(ends), body(new_ends));
 
-    fn next(self, open: f64, close: f64) -> Self {
-        let known = [close, open].into_iter().find(|price| !price.is_nan());
-        let last_price = known.unwrap_or(self.last_price);
-        Self {
-            bottom: open.min(last_price),
-            top: open.max(last_price),
-            last_price,
-        }
-    }
+    // A wick is measured as a move is, from the nearer end of the body. A missing one has no size.
+    let or_else = |price: f64, other: f64| if price.is_nan() { other } else { price };
+    let (real_high, real_low) = (or_else(high, top), or_else(low, bottom));
+    let is_mirrored = is_turned & !(open.is_nan() & close.is_nan());
+    let wick = |own: [f64; 2], mirrored: [f64; 2]| {
+        let end = |at: usize| if is_mirrored { mirrored[at] } else { own[at] };
+        S::between_one(end(0), end(1))
+    };
+    let new_high = S::join_one(new_top, wick([top, real_high], [real_low, bottom]));
+    let new_low = S::join_one(new_bottom, wick([bottom, real_low], [real_high, top]));
+    // Rounding must not give a range to a bar that had none.
+    let new_low = if high == low { new_high } else { new_low };
+
+    let unless_missing = |real: f64, copied: f64| if real.is_nan() { real } else { copied };
+    [
+        unless_missing(open, new_ends[0]),
+        unless_missing(high, new_high),
+        unless_missing(low, new_low),
+        unless_missing(close, new_ends[1]),
+    ]
 }

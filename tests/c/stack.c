@@ -34,6 +34,8 @@ static void every_call(const double *asks, size_t len, const max_profit_rules *r
     max_profit_summary summary;
     max_profit_summarize(bid, asks, len, rules, flat, 1, &summary);
     max_profit_check(bid, asks, len, rules, flat, &count);
+    max_profit_surrogate(bid, len, rules->flags, (const uint8_t *)ticks, values);
+    max_profit_surrogate_bars(bid, len / 4, rules->flags, (const uint8_t *)ticks, values);
     max_profit_grade_run(bid, len, 1, fills, 2, &account, &summary);
     if (max_profit_stream_init(&stream, rules) == MAX_PROFIT_OK) max_profit_stream_push(&stream, bid, asks, len, trades, len, &count);
 }

@@ -18,6 +18,7 @@ mod spaced;
 mod stream;
 #[path = "../support/mod.rs"]
 mod support;
+mod surrogate;
 
 use crate::arch::Backend;
 use crate::call::{Call, OnDoubles};

@@ -1,6 +1,5 @@
 """What a surrogate keeps of the prices, and what it changes."""
 
-import re
 from decimal import Decimal
 
 import numpy as np
@@ -10,7 +9,7 @@ import pyarrow as pa
 import pytest
 from backtesting.test import GOOG
 
-from max_profit import DataWarning, surrogate
+from max_profit import DataWarning, MaxProfitError, surrogate
 
 BARS = GOOG.iloc[:200]
 CLOSE = BARS["Close"].mask(np.arange(200) % 7 == 0)
@@ -58,7 +57,7 @@ def test_differences_may_cross_zero_and_ratios_may_not():
         signs(surrogate(prices, compound=False, rng=seed), prices, compound=False)
     with pytest.raises(ValueError, match=r"2004-08-23.*above 0"):
         surrogate(pd.Series(prices, GOOG.index[:5]), compound=True)
-    with pytest.raises(ValueError, match="bar 1: a price is infinite"):
+    with pytest.raises(MaxProfitError, match="bar 1: a price is infinite"):
         surrogate([1, np.inf], compound=False)
     with pytest.raises(ValueError, match="newest first"):
         surrogate(CLOSE[::-1], compound=True)
@@ -161,14 +160,93 @@ def test_a_frame_with_the_four_columns_is_bars_unless_that_is_turned_off():
 
 @pytest.mark.parametrize("ohlc", [None, True])
 @pytest.mark.parametrize("level", [0, 1])
-def test_columns_of_two_levels_are_told_how_to_pick_one_asset(level, ohlc):
-    prices = pd.concat({"GOOG": BARS, "ABC": BARS}, axis=1)
-    prices = prices.swaplevel(axis=1) if level else prices
-    with pytest.raises(ValueError, match="one asset at a time") as refusal:
-        surrogate(prices, compound=True, ohlc=ohlc)
-    assert eval(re.search(r"prices\.xs\(.*\)", str(refusal.value))[0]).equals(BARS)
-    closes = prices.xs("Close", axis=1, level=1 - level, drop_level=False)
+def test_the_bars_of_several_assets_get_the_same_coins_on_a_row(level, ohlc):
+    late = (BARS / 7).assign(**{"Adj Close": BARS["Close"] / 8}).iloc[60:].reindex(BARS.index)
+    assets = {"GOOG": BARS.assign(vwap=BARS["Open"], note="x"), "LOW": late}
+    prices = pd.concat(assets, axis=1, names=["Ticker", "Price"])
+    prices = prices.swaplevel(axis=1).sort_index(axis=1) if level else prices
+    copy = surrogate(prices, compound=True, ohlc=ohlc, rng=1)
+    assert copy.columns.equals(prices.drop(columns="vwap", level="Price").columns)
+    for name, bars in assets.items():
+        own = copy.xs(name, axis=1, level="Ticker").rename_axis(columns=None)
+        alone = surrogate(bars, compound=True, rng=1)
+        pd.testing.assert_frame_equal(own, alone, check_like=True)
+    assert np.log(copy.xs("Close", axis=1, level="Price")).diff().corr().iloc[0, 1] > 0.99
+    closes = prices.xs("Close", axis=1, level="Price", drop_level=False)
     assert surrogate(closes, compound=True).columns.equals(closes.columns)
+
+
+def test_bars_that_were_unstacked_or_lack_a_column():
+    long = pd.concat({"A": BARS, "B": BARS[20:]}, names=["symbol", "day"])
+    with pytest.raises(ValueError, match="unstack.*for bars into columns of two levels"):
+        surrogate(long, compound=True)
+    wide = long.unstack("symbol")
+    copy = surrogate(wide, compound=True, rng=1)
+    assert copy.isna().equals(wide.isna())
+    dated = surrogate(wide.reset_index(), compound=True, rng=1)
+    assert dated.set_index("day").equals(copy)
+    with pytest.raises(ValueError, match="^asset 'B': .*one column named Low"):
+        surrogate(wide.drop(columns=[("Low", "B")]), compound=True)
+    with pytest.raises(ValueError, match="take two levels.*have 3"):
+        surrogate(pd.concat({"x": wide}, axis=1), compound=True)
+
+
+@pytest.mark.parametrize("warm_up", [0, 1, 77, 199, 200, 10**30])
+@pytest.mark.parametrize("compound", [False, True])
+@pytest.mark.parametrize(
+    "prices",
+    [CLOSE, BARS[["Open", "Close"]], BARS.assign(adj_close=BARS["Close"] * 0.93)],
+    ids=["series", "assets", "bars"],
+)
+def test_a_warm_up_stays_real_and_the_rest_is_copied_alone(prices, compound, warm_up):
+    copy, split = surrogate(prices, compound=compound, rng=1, warm_up=warm_up), min(warm_up, 200)
+    assert copy.iloc[:split].equals(prices.iloc[:split])
+    assert copy.iloc[split:].equals(surrogate(prices.iloc[split:], compound=compound, rng=1))
+
+
+def test_a_warm_up_is_a_count_and_its_prices_are_checked():
+    with pytest.raises(ValueError, match="warm_up must be 0 or more"):
+        surrogate(CLOSE, compound=True, warm_up=-1)
+    with pytest.raises(MaxProfitError, match="^column 1, bar 0: a price is infinite"):
+        surrogate([[1, np.inf], [np.inf, 2], [3, 4]], compound=False, warm_up=2)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["<OPEN>", "<HIGH>", "<LOW>", "<CLOSE>", "<VOLUME>", "<ADJ CLOSE>"],
+        [" Open", " High", " Low", "Close*", " Volume", "Adj. Close"],
+        ["open_", "high_", "low_", "close_", "volume_", "adjClose"],
+    ],
+)
+def test_names_match_whatever_their_case_spaces_and_punctuation(names):
+    bars = BARS.assign(adj_close=BARS["Close"] / 2)
+    copy = surrogate(bars.set_axis(names, axis=1), compound=True, rng=1)
+    assert copy.equals(surrogate(bars, compound=True, rng=1).set_axis(names, axis=1))
+
+
+def test_a_name_that_differs_only_in_case_wins():
+    others = dict.fromkeys(["Close %", "Volume $", "Adj. Close"], 1.5)
+    bars = BARS.assign(**others, adj_close=BARS["Close"])
+    assert list(surrogate(bars, compound=True).columns) == [*BARS.columns, "adj_close"]
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3, 4], [4, 2, 1, 0, 3], [3, 0, 1, 2]])
+def test_bars_with_other_names_get_a_warning(order):
+    bars = BARS.set_axis(list("OHLCV"), axis=1).iloc[:, order]
+    for prices in (bars, bars.to_numpy(), bars.mask(bars == bars.iloc[3])):
+        with pytest.warns(DataWarning, match="ordered as one asset's bars.*named Open, High"):
+            surrogate(prices, compound=True)
+    surrogate(bars, compound=True, ohlc=False)
+    surrogate(bars[:49], compound=True)
+    surrogate(bars.assign(**dict.fromkeys("abcdefghi", 1)), compound=True)
+
+
+def test_assets_that_keep_their_order_or_cross_now_and_then_get_no_warning():
+    random = np.random.default_rng(1)
+    for levels in ([10, 20, 30, 40], [100, 100, 300, 30]):
+        for _ in range(50):
+            surrogate(levels * np.exp(random.normal(0, 0.01, (250, 4)).cumsum(0)), compound=True)
 
 
 def test_a_long_table_is_told_to_unstack():
@@ -183,9 +261,9 @@ LIBRARIES = [pd.DataFrame, pl.from_pandas, lambda own: pa.table(own.reset_index(
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
-@pytest.mark.parametrize("name", ["symbol", "Ticker"])
+@pytest.mark.parametrize("name", ["symbol", "Ticker", "<TICKER>"])
 def test_bars_of_several_symbols_are_refused(name, library):
-    with pytest.raises(ValueError, match=f"'{name}' has 2 values.*select the rows of one"):
+    with pytest.raises(ValueError, match=f"'{name}' has 2 values.*columns of two levels"):
         surrogate(library(BARS[:6].assign(**{name: list("ABABAB")})), compound=True)
     one = library(BARS[:3].assign(**{name: ["A", None, "A"]}))
     assert len(surrogate(one, compound=True)) == 3
@@ -204,12 +282,15 @@ def test_an_adjusted_close_keeps_its_ratio_to_the_close(name, compound, library)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_other_columns_of_floats_are_left_out_of_a_copy(library):
-    kept = {"Quote Volume": 1.5, "trades": 7, "note": "x", "day": BARS.index, "halted": False}
+def test_other_columns_of_numbers_are_left_out_of_a_copy(library):
+    kept = {"note": "x", "day": BARS.index, "halted": False}
     real = {
         "adj_open": BARS["Open"],
         "vwap": BARS["Close"].astype("float32"),
         "mid": Decimal("1.5"),
+        "Quote asset volume": BARS["Close"] * BARS["Volume"],
+        "volume_vwap": BARS["Close"],
+        "cents": (100 * BARS["Close"]).astype(int),
     }
     copy = surrogate(library(BARS.assign(**real, adj_close=BARS["Close"], **kept)), compound=True)
     copy = copy if isinstance(copy, pd.DataFrame) else copy.to_pandas()
@@ -217,13 +298,16 @@ def test_other_columns_of_floats_are_left_out_of_a_copy(library):
     assert copy["day"].tolist() == BARS.index.tolist()
 
 
+@pytest.mark.parametrize("whole", [False, True])
 @pytest.mark.parametrize("dtype", ["Float64", "double[pyarrow]", object, "category"])
-def test_floats_are_left_out_however_pandas_holds_them(dtype):
-    bars = PandasFrame(BARS.assign(vwap=CLOSE.astype(dtype), size=BARS["Volume"].astype("Int64")))
+def test_numbers_are_left_out_however_pandas_holds_them(dtype, whole):
+    vwap = CLOSE.round().astype("Int64") if whole else CLOSE
+    dtype = {"Float64": "Int64", "double[pyarrow]": "int64[pyarrow]"}.get(whole and dtype, dtype)
+    bars = PandasFrame(BARS.assign(vwap=vwap.astype(dtype), halted=pd.array([True] * 200)))
     copy = surrogate(bars.rename(columns={"vwap": 20}), compound=True)
-    assert (type(copy), list(copy.columns)) == (PandasFrame, [*BARS.columns, "size"])
+    assert (type(copy), list(copy.columns)) == (PandasFrame, [*BARS.columns, "halted"])
     table = pa.table(bars.reset_index(drop=True))
-    assert surrogate(table, compound=True).column_names == [*BARS.columns, "size"]
+    assert surrogate(table, compound=True).column_names == [*BARS.columns, "halted"]
 
 
 def test_a_seed_gives_the_copy_that_it_always_has():

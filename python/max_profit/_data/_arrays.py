@@ -22,7 +22,11 @@ def as_array(data: Any) -> Array:
         return data
     if isinstance(data, _LISTS):
         return _from_list(data)
-    if hasattr(getattr(data, "dtype", None), "pyarrow_dtype"):
+    dtype = getattr(data, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "fiu" and library_of(data) == "pandas":
+        numbers: Array = data.to_numpy()  # NumPy would first look for its protocols in the index.
+        return numbers
+    if hasattr(dtype, "pyarrow_dtype"):
         data = sys.modules["pyarrow"].array(data)
     elif hasattr(data, "to_physical") and str(data.dtype).endswith("Int128"):
         return np.array(data.to_list(), object)  # NumPy has no type for these of polars.

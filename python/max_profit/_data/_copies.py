@@ -8,14 +8,16 @@ import numpy as np
 
 from . import _results
 from ._arrays import Array, is_arrow_dictionary, library_of
-from ._table import Table, refuse_stored_index
+from ._table import Table
 
 
 def like(data: Any, table: Table, columns: Array) -> Any:
     """`table` was read from `data`, and `columns` has a line for each of its columns."""
     if table.index is not None:
         # This is how pandas itself keeps a subclass, and what is attached to the data.
-        return data._constructor(_results.by_bar(table, columns)).__finalize__(data)
+        copy = _results.by_bar(table, columns)
+        is_subclass = type(copy) is not type(data)
+        return (data._constructor(copy) if is_subclass else copy).__finalize__(data)
     if table.names is not None:
         return _with_columns(data, dict(enumerate(columns)))
     if library_of(data) in ("polars", "pyarrow"):
@@ -45,54 +47,49 @@ def column_names(frame: Any) -> list[Any]:
     return list(frame.columns) if hasattr(type(frame), "columns") else []
 
 
-def selected(frame: Any, names: list[str]) -> Any:
-    if library_of(frame) == "pyarrow":
-        refuse_stored_index(frame, "prices")
-        return frame.select(names)
-    return frame[names]
-
-
-def only(frame: Any, places: list[int]) -> Any:
-    """A new frame, with the columns at some places."""
+def column_at(frame: Any, place: int) -> Any:
     if library_of(frame) == "pandas":
-        return frame.take(places, axis=1)
-    if library_of(frame) == "polars":
-        return frame[:, places]
-    return frame.select(places)
+        return frame.iloc[:, place]
+    return frame.to_series(place) if library_of(frame) == "polars" else frame.column(place)
 
 
-def has_floats(frame: Any, place: int) -> bool:
-    """Whether a column is of floats or decimals, be it as objects or as categories."""
+def has_numbers(frame: Any, place: int) -> bool:
+    """Whether a column is of integers, floats or decimals, be it as objects or as categories."""
     if library_of(frame) == "polars":
-        dtype = frame.dtypes[place]
-        return bool(dtype.is_float() or dtype.is_decimal())
+        return bool(frame.dtypes[place].is_numeric())
     if library_of(frame) == "pyarrow":
-        return _is_arrow_float(frame.schema.types[place])
-    column = frame.iloc[:, place]
+        return _is_arrow_number(frame.schema.types[place])
+    column = column_at(frame, place)
     if hasattr(column.dtype, "pyarrow_dtype"):
-        return _is_arrow_float(column.dtype.pyarrow_dtype)
+        return _is_arrow_number(column.dtype.pyarrow_dtype)
     values = getattr(column.dtype, "categories", column)
     kind = sys.modules["pandas"].api.types.infer_dtype(values)
-    return kind in ("floating", "mixed-integer-float", "decimal")
+    return kind in ("integer", "integer-na", "floating", "mixed-integer-float", "decimal")
 
 
-def _is_arrow_float(arrow_type: Any) -> bool:
+def _is_arrow_number(arrow_type: Any) -> bool:
     if is_arrow_dictionary(arrow_type):
         arrow_type = arrow_type.value_type
     types = sys.modules["pyarrow"].types
-    return bool(types.is_floating(arrow_type) or types.is_decimal(arrow_type))
+    return any(test(arrow_type) for test in (types.is_integer, types.is_floating, types.is_decimal))
 
 
-def replaced(frame: Any, names: list[str], columns: Array) -> Any:
-    """A new frame, in which the named columns have new values."""
-    if library_of(frame) == "pandas":
-        return frame.assign(**dict(zip(names, columns, strict=True)))
-    places = map(column_names(frame).index, names)
-    return _with_columns(frame, dict(zip(places, columns, strict=True)))
+def rebuilt(frame: Any, kept: list[int], new_values: dict[int, Array]) -> Any:
+    """A new frame with the columns at the `kept` places, some of which have new values."""
+    if library_of(frame) == "polars":
+        return _with_columns(frame, new_values)[:, kept]
+    if library_of(frame) == "pyarrow":
+        return _with_columns(frame, new_values).select(kept)
+    columns = {}
+    for at in kept:
+        columns[at] = new_values[at] if at in new_values else column_at(frame, at).copy()
+    copy = frame._constructor(columns, frame.index, copy=False)
+    copy.columns = frame.columns.take(kept)
+    return copy.__finalize__(frame)
 
 
 def _with_columns(frame: Any, by_place: dict[int, Array]) -> Any:
-    """As `replaced`, for polars or Arrow. Arrow lets two columns have one name."""
+    """A new frame of polars or Arrow, with new values at some places. Names may repeat in Arrow."""
     if library_of(frame) == "polars":
         copy = frame.clone()
         for place, values in by_place.items():

@@ -30,18 +30,29 @@ class Table:
     index: Any = None  # from pandas alone
     names: Any = None
 
-    def __init__(self, data: Any, what: str, first_bar: int = 0, booleans: bool = False) -> None:
-        """`what` names the data in messages. With `booleans`, those count as 0 and 1."""
+    def __init__(
+        self,
+        data: Any,
+        what: str,
+        first_bar: int = 0,
+        booleans: bool = False,
+        only: list[int] | None = None,
+    ) -> None:
+        """`what` names the data in messages. With `booleans`, those count as 0 and 1. Of a frame,
+        it may read `only` the columns at some places."""
         self.what = what
         self.first_bar = first_bar
         self._booleans = booleans
         parts = None
         if type(data) is not np.ndarray:
-            parts = self._take_labels(data)
+            parts = self._take_labels(data, by_column=only is not None)
             self.can_be_null = library_of(data) is not None
         if parts is None:
             self._take_block(as_array(data))
         else:
+            if only is not None:
+                names = list(self.names)
+                parts, self.names = [parts[at] for at in only], [names[at] for at in only]
             self.bars = len(data)
             self.columns = [self._numbers(as_array(part), at) for at, part in enumerate(parts)]
 
@@ -54,7 +65,7 @@ class Table:
         if array.dtype.kind not in "fiu":
             self.columns = [self._numbers(column, at) for at, column in enumerate(self.columns)]
 
-    def _take_labels(self, data: Any) -> Sequence[Any] | None:
+    def _take_labels(self, data: Any, by_column: bool) -> Sequence[Any] | None:
         """Gives the columns of a frame that one array would round, or read dates in as prices."""
         pandas = sys.modules.get("pandas")
         if pandas and isinstance(data, pandas.Series):
@@ -64,16 +75,14 @@ class Table:
         elif pandas and isinstance(data, pandas.DataFrame):
             self.index = data.index
             self.names = data.columns
-            dtypes = set(data.dtypes.to_numpy())
-            is_one_block = len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype)
-            if not is_one_block:
+            if by_column or not _is_one_block(data):
                 return [column for _, column in data.items()]
         elif hasattr(type(data), "get_columns"):  # polars
             self.names = data.columns
             return list(data.get_columns())
         elif hasattr(data, "num_columns"):  # Arrow
             self.names = data.schema.names
-            refuse_stored_index(data, self.what)
+            _refuse_stored_index(data, self.what)
             return list(data.columns)
         else:
             self._refuse_what_has_no_shape(data)
@@ -116,18 +125,6 @@ class Table:
         if self.names is not None and len(self.names) > 1:
             cause += ". For a long table, pass one column of it and by="
         raise TypeError(self.place(asset, bar) + cause)
-
-    def doubles(self, positive: bool) -> Array:
-        """A contiguous copy, with a line of doubles for each column. It names any bad price."""
-        lines = np.array(self.columns, np.float64, order="C").reshape(len(self.columns), self.bars)
-        self._refuse(np.isinf(lines), "a price is infinite: use NaN for a missing bar")
-        if positive:
-            self._refuse(lines <= 0, "compounding needs prices above 0: use NaN for a missing bar")
-        return lines
-
-    def _refuse(self, faults: Array, cause: str) -> None:
-        if faults.any():
-            raise ValueError(self.first(faults) + cause)
 
     def first(self, faults: Array) -> str:
         """The place of the earliest fault. `faults` has a line for each column."""
@@ -193,7 +190,12 @@ class Table:
         return ", ".join(parts) + ": "
 
 
-def refuse_stored_index(arrow_table: Any, what: str) -> None:
+def _is_one_block(frame: Any) -> bool:
+    dtypes = set(frame.dtypes.to_numpy())
+    return len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype)
+
+
+def _refuse_stored_index(arrow_table: Any, what: str) -> None:
     schema = arrow_table.schema
     for name in (schema.pandas_metadata or {}).get("index_columns", ()):
         if name in schema.names:

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
+from .._solving import _doubles
 from . import _backtesting_fees
 from ._account import Account, fills_of
 from ._backtesting_fees import Commission
@@ -36,7 +37,7 @@ def read(stats: Any) -> Account:
     first_bar = int(np.isnan(strategy._broker._equity).argmin())
     bars_run = max(int(np.count_nonzero(equity > 0)), first_bar) + 1
     table = Table(strategy.data.df["Close"].iloc[:bars_run], "closes")
-    closes = table.doubles(positive=True)[0]
+    closes = _doubles.checked(table, positive=True)[0]
 
     commission = _backtesting_fees.commission_of(strategy)
     cash = _cash(strategy, closes, commission, first_bar, float(equity[0]))

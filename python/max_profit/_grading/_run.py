@@ -13,6 +13,7 @@ from .._data import _index_checks
 from .._data._arrays import Array
 from .._data._layout import Layout
 from .._data._table import Table
+from .._solving import _doubles
 from . import _run_calls, _run_checks
 from ._account import Account, fills_of
 
@@ -61,7 +62,7 @@ def read(run: Run, fee_rate: float) -> Account:
 
     fills = _fills(run.fills, table.bars, fee_rate)
     multiple = _number("multiple", run.multiple, "the final wealth over the first")
-    closes = table.doubles(positive=True)
+    closes = _doubles.checked(table, positive=True)
     if run.cash is None:
         cash = _run_calls.least_cash(closes, fills)
     else:

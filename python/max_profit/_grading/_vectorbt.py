@@ -8,6 +8,7 @@ import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
+from .._solving import _doubles
 from . import _run_calls
 from ._account import Account, fills_of
 
@@ -38,7 +39,7 @@ def read(portfolio: Any) -> list[Account]:
     table = Table(portfolio.close, "closes")
     group_by = None if portfolio.cash_sharing else False
     group_sizes = portfolio.wrapper.grouper.get_group_lens(group_by=group_by)
-    all_closes = np.split(table.doubles(positive=True), np.cumsum(group_sizes)[:-1])
+    all_closes = np.split(_doubles.checked(table, positive=True), np.cumsum(group_sizes)[:-1])
     all_fills = _fills_by_group(portfolio.order_records, group_sizes)
     places = _places(portfolio)
 

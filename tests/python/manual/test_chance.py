@@ -26,8 +26,59 @@ def trending(random, bars):
 
 
 def share_of(job, close, random):
-    strategy = partial(job["follow"], bars=20)
-    return job["two_questions"](close, [strategy], 0.002, random, count=40)[1]
+    return job["share"](close, [partial(job["follow"], bars=20)], count=40, rng=random)
+
+
+def turning(random):
+    """Its drift turns from down to up at bar 500."""
+    return walk(random, 1000, np.where(np.arange(1000) < 500, -0.002, 0.002))
+
+
+def from_bar_500(positions):
+    return positions.where(positions.index >= 500)
+
+
+@pytest.mark.parametrize("before", [np.nan, 0, None])
+@pytest.mark.parametrize("start", [0, 1, 500, 998])
+def test_to_hold_is_no_skill_wherever_it_starts(job, start, before):
+    def hold(prices):  # With None, it has no rows before its start.
+        held = pd.Series(0.7, prices.index[start:])
+        return held if before is None else held.reindex(prices.index, fill_value=before)
+
+    assert job["share"](turning(np.random.default_rng(start)), [hold], count=19) == 1
+
+
+def test_a_sized_rule_on_the_test_bars_is_no_finding_more_often_than_chance(job):
+    def momentum(prices):
+        return from_bar_500(np.tanh(10 * prices.pct_change(100)))
+
+    random = np.random.default_rng(11)
+    series = [turning(random) for _ in range(60)]
+    share = partial(job["share"], strategies=[momentum], count=19, rng=random)
+    assert sum(share(close) <= 0.05 for close in series) <= 7
+    assert sum(share(close, warm_up=0) <= 0.05 for close in series) > 30
+
+
+def test_a_sweep_takes_its_earliest_position_and_a_portfolio_its_own(job):
+    close = turning(np.random.default_rng(12))
+    late, early = (
+        lambda own: from_bar_500(own * 0 + 1),
+        lambda own: 0.1 * (own.index >= 300) + own * 0,
+    )
+    share = partial(job["share"], count=39)
+    assert share(close, [late, early]) == share(close, [late, early], warm_up=300) < 0.1
+    closes = pd.DataFrame({"A": close, "B": close[::-1].to_numpy()}).mask(
+        close < close.min() * 1.001
+    )
+    assert share(closes, [lambda own: (own.ffill() * 0 + [1, -1]).iloc[700:]]) == 1
+
+
+def test_bars_that_are_not_scored_cannot_be_forgotten(job):
+    close = turning(np.random.default_rng(13))
+    with pytest.raises(ValueError, match="needs its warm_up"):
+        job["share"](close, [lambda own: own.iloc[-1]])
+    with pytest.raises(ValueError, match="end the prices"):
+        job["share"](close, [lambda own: own.iloc[:500] > 0])
 
 
 def test_one_walk_in_twenty_passes_and_nearly_all_trends_do(job):
@@ -51,7 +102,7 @@ def test_a_walk_in_cents_is_no_finding_more_often_than_chance(job, bars, flat_sh
             change = prices.diff(bars)
             return (change > 0).astype(float).where(change != 0).ffill()
 
-        shares.append(job["two_questions"](close, [momentum], 0.002, random, count=19)[1])
+        shares.append(job["share"](close, [momentum], count=19, rng=random))
     # Chance gives 4 of 80, and over 9 in under one run of a hundred.
     assert np.sum(np.array(shares) <= 0.05) <= 9
 
@@ -60,8 +111,8 @@ def test_a_bounce_beats_the_copies_but_fails_the_first_question(job):
     random = np.random.default_rng(8)
     close = walk(random, 1000, step=0.001) * (1 + random.choice([-0.001, 0.001], 1000))
     fade = [lambda prices: prices.diff() < 0]
-    earned, share = job["two_questions"](close, fade, 0.001, random, count=39)
-    assert earned < 0 and share < 0.05
+    paid = max_profit.summary(close, fade[0](close), compound=True, fee_rate=0.001)
+    assert paid["earned"] < 0 and job["share"](close, fade, count=39) < 0.05
 
 
 @pytest.mark.parametrize(("edge", "least", "most"), [(0, 0, 9), (0.5, 76, 80)])
@@ -77,8 +128,7 @@ def test_fading_the_gap_is_a_finding_only_if_the_gap_predicts_the_body(job, edge
         path = 100 * np.exp(moves.cumsum()).reshape(-1, 2)
         bars = pd.DataFrame(path, columns=["Open", "Close"])
         bars = bars.assign(High=path.max(axis=1), Low=path.min(axis=1))
-        copies = [max_profit.surrogate(bars, compound=True, rng=random) for _ in range(19)]
-        findings += job["share"]([earned(own) for own in [bars, *copies]]) <= 0.05
+        findings += job["share"](bars, [earned], 0, count=19, rng=random) <= 0.05
     assert least <= findings <= most
 
 
@@ -97,24 +147,21 @@ def test_bricks_of_noise_are_no_finding_if_they_are_made_again_from_each_copy(jo
         return max_profit.summary(prices, held, compound=True, allow_short=True)["earned"]
 
     random = np.random.default_rng(10)
-    copy = partial(max_profit.surrogate, compound=True, rng=random)
+    share = partial(job["share"], warm_up=0, count=19, rng=random)
     of_copied_bricks = of_copied_prices = 0
     for _ in range(20):
         close = walk(random, 500, step=0.02)
-        real = earned(bricks(close))
-        scores = [earned(copy(bricks(close))) for _ in range(19)]
-        of_copied_bricks += job["share"]([real, *scores]) <= 0.05
-        scores = [earned(bricks(copy(close))) for _ in range(19)]
-        of_copied_prices += job["share"]([real, *scores]) <= 0.05
+        of_copied_bricks += share(bricks(close), [earned]) <= 0.05
+        of_copied_prices += share(close, [lambda own: earned(bricks(own))]) <= 0.05
     assert of_copied_bricks == 20
     assert of_copied_prices <= 3
 
 
 @pytest.mark.parametrize("scores", [[np.nan, 1, 2], [2, np.nan, 1]])
 def test_a_score_that_is_missing_is_no_skill(job, scores):
+    left = list(scores)
     with pytest.raises(ValueError, match="NaN"):
-        job["share"](pd.Series(scores))
-    assert np.isnan(job["chance"](lambda _: np.nan, GOOG["Close"], 1, count=3))
+        job["share"](GOOG["Close"], [lambda _: left.pop(0)], 0, count=2)
 
 
 def test_a_feature_that_knows_only_the_volatility_is_seldom_a_finding():
@@ -144,8 +191,9 @@ def test_capture_does_not_rank_strategies():
 
 
 def test_the_score_is_the_share_of_pairs_in_order(job):
-    close = walk(np.random.default_rng(4), 300)
+    close = walk(np.random.default_rng(4), 600)
     label, change = max_profit.labels(close, settled=True, **job["rules"]), close.pct_change(5)
+    label, change = label[250:], change[250:]
     pairs = np.greater.outer(*(change[label == held].dropna().to_numpy() for held in (1, 0)))
     assert job["score"](close) == pytest.approx(pairs.mean())
 
@@ -160,6 +208,6 @@ def test_noise_scores_more_under_a_higher_fee(job):
 def test_a_trend_is_a_finding_and_prices_that_turn_back_are_none(job):
     random = np.random.default_rng(5)
     close = trending(random, 800)
-    assert job["score"](close) > job["chance"](job["score"], close, random)
-    turning = pd.Series(100 * np.exp(random.normal(0, 0.02, 800)))
-    assert job["score"](turning) < job["chance"](job["score"], turning, random) - 0.2
+    assert job["share"](close, [job["score"]], 250, count=39) < 0.05
+    turning_back = pd.Series(100 * np.exp(random.normal(0, 0.02, 800)))
+    assert job["share"](turning_back, [job["score"]], 250, count=39) == 1

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from pages import TOP, blocks, run
+from pages import TOP, blocks, program, run
 
 
 def test_the_readme_prints_what_its_comments_say():
@@ -34,7 +34,7 @@ def test_polars_gets_dates_for_row_numbers():
 def test_the_snippets_pass_a_type_check(tmp_path):
     pages = [page for page in [TOP / "README.md", *TOP.glob("docs/*.md")] if blocks(page, "python")]
     for number, page in enumerate(pages):
-        (tmp_path / f"page_{number}.py").write_text("\n".join(blocks(page, "python")))
+        (tmp_path / f"page_{number}.py").write_text(program(page))
     options = ["--check-untyped-defs", "--disable-error-code=import-untyped"]
     subprocess.run([sys.executable, "-m", "mypy", *options, "."], cwd=tmp_path, check=True)
 
