@@ -63,8 +63,9 @@
 // of its bars.
 #define MAX_PROFIT_COMPOUND 2
 
-// For the flags of an account: its fee_rate replaces the fee of each fill, and the rate that the
-// ceilings pay. The stakes stay those that the run chose.
+// For the flags of an account: its fee_rate replaces the fee of each purchase and sale, and the
+// rate that the ceilings pay. Payments stay, and so do the stakes that the run chose. It is no new
+// backtest, so it flatters a run of fixed sizes that lost much to fees, and does not undo ruin.
 #define MAX_PROFIT_REPLACE_FEES 4
 
 // The default rules, with no limits and no costs:
@@ -183,7 +184,11 @@ typedef struct max_profit_trade {
   int32_t side;
 } max_profit_trade;
 
-// One purchase or sale of a run. A fill with a size of 0 is skipped, whatever its other fields say.
+// One purchase or sale of a run.
+//
+// With a size of 0 and a finite fee other than 0, it is a payment, such as funding, a borrowing cost
+// or a dividend. Its bar and its asset must then be valid, and its price is not read. Any other fill
+// with a size of 0 is skipped, whatever its other fields say.
 typedef struct max_profit_fill {
   // The bar within which it dealt, or at whose close. Bars count from 0, and never go down from
   // one fill to the next.
@@ -194,7 +199,8 @@ typedef struct max_profit_fill {
   double price;
   // The units that were bought, or minus those that were sold. It must be finite.
   double size;
-  // What the fill cost in fees, in money. It must be finite, and is negative for a rebate.
+  // What the fill cost in fees, in money. It must be finite, and is negative for a rebate or for
+  // a payment that was received.
   double fee;
 } max_profit_fill;
 
@@ -249,8 +255,9 @@ typedef struct max_profit_graded_trade {
   ptrdiff_t side;
   // All the units that it added, over the most that it held. These add up to the grade's.
   double trades;
-  // log(1 + its profit / the wealth at its entry), with any dust until the next entry. For one
-  // asset, these add up to the grade's, unless the wealth ran out on the way.
+  // log(1 + its profit / the wealth at its entry), with its asset's dust and payments until the
+  // next entry. An asset's first row also has those before it. For one asset, these add up to the
+  // grade's, unless the wealth ran out on the way.
   double earned;
   // The bar of the best price to enter at, from the exit of the position before until its own.
   size_t best_entry;
@@ -516,25 +523,29 @@ max_profit_status max_profit_rules_init(struct max_profit_rules *rules, size_t s
 // another. A close must be above 0, or NaN if it is missing. The count fills come in the order in
 // which they happened, and all the assets share the account's cash.
 //
-// The wealth at a fill is the cash plus the profit so far, after fees. Other assets are valued at
-// that bar's close. Whatever is still held at the end is closed at its latest price, of a close or
-// of a fill, and pays the ceilings' rate of fees. earned is the log of the last wealth over the cash.
-// Ruin is a last wealth of 0 or less. There is no margin call.
+// The wealth at a fill is the cash plus the profit so far, after fees and payments. Another asset is
+// valued at its latest fill on that bar, or else at its first, or else at the close. What is still held
+// at the end is valued at its latest price, of a close or of a fill, and pays no fee. earned is the log
+// of the last wealth over the cash. Ruin is a last wealth of 0 or less. There is no margin call.
 //
-// The ceilings put the run's own stakes on the best trades, and are sums over the assets:
+// The ceilings put the run's own stakes on the best trades:
 //  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One
 //    that reduces cuts the stake in proportion to the units. Prices alone never move it.
 //  - fair_ceiling puts the largest stake on the best trade, the second on the second, and so on.
-//  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling.
+//  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling. It is
+//    not the best that this stake could do.
 //  - Both may deal at the closes, and at each fill on its own side. They pay the run's average rate
-//    of fees, and sell short if the run did.
-//  - A run that adds to an open position, or earns rebates, can beat them. They are then raised to
-//    earned.
+//    of fees. They sell short, top a short up and end open if the run did. The rate and the shorts
+//    are each asset's own.
+//  - They add up each asset's best timing, which may need more cash at once than the run had. So
+//    even a perfect rotation between two assets can capture a half.
+//  - A run can beat them by rebates and payments, or a little by its fees if it adds to a position.
+//    They are then raised to earned.
 //
 // "How a run is graded" in docs/grading.md has the whole rule, with an example.
 //
-// It takes O(len * assets + count log count) time, and a max_profit_frontier() for each asset
-// that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
+// It takes O(len * assets + count log count) time, and one max_profit_frontier() or two for each
+// asset that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
 // also needs 16 bytes, and those of its frontier, for each of its bars and its fills.
 max_profit_status max_profit_grade_run(const double *closes,
                                        size_t len,
@@ -551,7 +562,7 @@ max_profit_status max_profit_grade_run(const double *closes,
 // *found to the number needed and returns MAX_PROFIT_SHORT_BUFFER.
 //
 // It takes O(len * assets + count) time. Working memory is under 150 bytes a fill and 200 an
-// asset, plus three times the size of the rows at most.
+// asset, plus four times the size of the rows at most.
 max_profit_status max_profit_grade_trades(const double *closes,
                                           size_t len,
                                           size_t assets,

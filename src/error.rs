@@ -70,7 +70,7 @@ impl Error {
             Self::UnequalLengths => c"the bid, the ask, the positions, the coins, the output and the closes of each asset need one item for each bar",
             Self::UnsupportedRules => c"this call takes no trade limit: leave max_trades unlimited. Regrets, summaries, frontiers and streams also take no gap and no hold: leave min_gap and min_hold at 0",
             Self::BadPosition => c"a position must be a number from -1 to 1, and -1, 0 or 1 when compounding. For NaN, write 0 or repeat the position before. Otherwise divide sizes by the largest, or choose a threshold. A summary also refuses a short while shorts are off, and a move with no price to deal at. max_profit_check() finds the bar",
-            Self::BadFill => c"a fill needs a bar and an asset that the closes have, a bar no earlier than the fill before, a finite price above 0, and a finite size and fee. max_profit_check_fills() finds the fill",
+            Self::BadFill => c"a fill needs a bar and an asset that the closes have, a bar no earlier than the fill before, a finite price above 0, and a finite size and fee. A payment, whose size is 0, needs no price. max_profit_check_fills() finds the fill",
             Self::BadCash => c"cash must be a finite number above 0: set it to the wealth at the start of the run",
         }
     }

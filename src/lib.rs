@@ -60,7 +60,7 @@ pub use trade::Trade;
 
 use arch::Backend;
 use call::{Call, OnDoubles};
-use run::Run;
+use run::History;
 
 /// The most that any number of free long trades can earn: the sum of all rises.
 ///
@@ -345,7 +345,7 @@ pub fn grade_run(
     fills: &[Fill],
     account: &Account,
 ) -> Result<Summary, Error> {
-    Run::new(closes, assets, fills)?.grade(account)
+    History::new(closes, assets, fills)?.grade(account)
 }
 
 /// Each position of the run that [`grade_run`] takes, beside its best entry and its best exit. They
@@ -359,7 +359,7 @@ pub fn grade_trades(
     fills: &[Fill],
     account: &Account,
 ) -> Result<Vec<GradedTrade>, Error> {
-    Run::new(closes, assets, fills)?.graded_trades(account)
+    History::new(closes, assets, fills)?.graded_trades(account)
 }
 
 /// The least starting cash that pays for a run's fills without borrowing, or 1 if they need none.
@@ -367,7 +367,7 @@ pub fn grade_trades(
 /// # Errors
 /// As for [`grade_run`].
 pub fn least_cash(closes: &[f64], assets: usize, fills: &[Fill]) -> Result<f64, Error> {
-    Run::new(closes, assets, fills)?.least_cash()
+    History::new(closes, assets, fills)?.least_cash()
 }
 
 /// Says which fill a run of `len` bars and so many assets would be refused for.

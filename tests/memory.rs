@@ -282,6 +282,7 @@ fn the_pieces_of_a_frontier_fail_cleanly_and_keep_to_the_same_bound() {
 fn a_run_fails_cleanly_and_keeps_to_its_bounds() {
     let (mut random, account) = (Random(74), &CAccount::new(1e4));
     for (len, assets, count) in [
+        (5, 1, 1),
         (5, 1, 2),
         (3, 40, 40),
         (5, 1, 900),
@@ -302,7 +303,7 @@ fn a_run_fails_cleanly_and_keeps_to_its_bounds() {
         let for_all = 150 * count + 200 * assets;
         let bounds = [
             for_all + (16 + 48) * (len + count),
-            for_all + 3 * size_of_val(&NO_ROW) * rows,
+            for_all + 4 * size_of_val(&NO_ROW) * rows,
             24 * assets,
         ];
         let calls: [&mut dyn FnMut() -> Result<(), i32>; 3] = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from ._data import _results
 from ._grading import _readers, _run_calls
-from ._grading._account import Account
+from ._grading._history import History
 from ._solving._rules import flag, size
 
 _NAMES = [*_results.SUMMARY, "run"]
@@ -32,7 +32,7 @@ def grade(
     fee_rate : float, optional
         The cost of each buy and each sale, as a share of its price. It replaces the fees that the
         run paid. For a `Run` with no column `fee`, it is what the run paid. Without it, the ceilings
-        pay the run's average rate.
+        pay the run's average rate. It is no new backtest: the run keeps its stakes and its payments.
     allow_short : bool, optional
         Whether the ceilings may sell short. By default they may if the run held a short.
 
@@ -57,22 +57,22 @@ def grade(
     warm_up = size("warm_up", warm_up)
     forbids_shorts = allow_short is not None and not flag("allow_short", allow_short)
     fee_rate = _readers.fee_rate(fee_rate)
-    accounts = _readers.read(run, fee_rate)
-    if forbids_shorts and any(map(_has_shorts, accounts)):
+    histories = _readers.read(run, fee_rate)
+    if forbids_shorts and any(map(_has_shorts, histories)):
         raise ValueError("the run held a short, but allow_short is off: leave it out")
-    grades = _run_calls.grades(accounts, warm_up, fee_rate, bool(allow_short)).tolist()
-    rows = [[*own, _log(account.multiple)] for own, account in zip(grades, accounts, strict=True)]
+    grades = _run_calls.grades(histories, warm_up, fee_rate, bool(allow_short)).tolist()
+    rows = [[*own, _log(history.multiple)] for own, history in zip(grades, histories, strict=True)]
 
     if not _readers.is_from_pandas(run):
         return dict(zip(_NAMES, rows[0], strict=True))
-    labels = _readers.account_labels(run)
+    labels = _readers.history_labels(run)
     if labels is None:
         return sys.modules["pandas"].Series(rows[0], _NAMES)
     return sys.modules["pandas"].DataFrame(rows, labels, _NAMES)
 
 
-def _has_shorts(account: Account) -> bool:
-    rows = _run_calls.graded_trades(account, warm_up=0, fee_rate=None)
+def _has_shorts(history: History) -> bool:
+    rows = _run_calls.graded_trades(history, warm_up=0, fee_rate=None)
     return bool((rows["side"] < 0).any())
 
 

@@ -33,14 +33,14 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
     -------
     pandas.DataFrame or dict
         A row for each position, in time order. A frame is indexed by the label of each entry, under
-        the column's label for a portfolio that was made from a frame. A `Run` without pandas gives
-        a dict of arrays.
+        its asset's label if the closes were a table of assets. A `Run` without pandas gives a dict
+        of arrays, in which `asset` has those labels.
 
         `entry` and `exit` are the row numbers of its first fill and its last, or of the latest price
         if it is still open. `side` is 1 or -1. `trades` is the units that it added, over the most
-        that it held. `earned` is log(1 + its profit / the wealth at its entry), with any dust until
-        the next entry. Both add up to those of `grade`, but `earned` does not if the cash is shared,
-        or if the wealth ran out on the way.
+        that it held. `earned` is log(1 + its profit / the wealth at its entry), with its asset's dust
+        and payments until the next entry. An asset's first row also has those before it. Both add up
+        to those of `grade`, but `earned` does not if the cash is shared, or if the wealth ran out.
 
         `best_entry` is the row of the best price to enter at, from the exit of the position before
         until its own exit. `best_exit` is that of the best price to exit at, from its own entry until
@@ -63,24 +63,28 @@ def grade_trades(run: object, *, warm_up: int = 0, fee_rate: float | None = None
     """
     warm_up = size("warm_up", warm_up)
     fee_rate = _readers.fee_rate(fee_rate)
-    accounts = _readers.read(run, fee_rate)
-    tables = [_run_calls.graded_trades(account, warm_up, fee_rate) for account in accounts]
+    histories = _readers.read(run, fee_rate)
+    tables = [_run_calls.graded_trades(history, warm_up, fee_rate) for history in histories]
     first_asset = 0
-    for account, table in zip(accounts, tables, strict=True):
+    for history, table in zip(histories, tables, strict=True):
         table["asset"] += first_asset
-        table["entry_price"] *= account.price_scale
-        table["exit_price"] *= account.price_scale
-        first_asset += len(account.closes)
+        table["entry_price"] *= history.price_scale
+        table["exit_price"] *= history.price_scale
+        first_asset += len(history.closes)
     columns = {name: np.concatenate([table[name] for table in tables]) for name in _COLUMNS}
+    assets = np.concatenate([table["asset"] for table in tables])
+    own_labels = histories[0].assets
     if not _readers.is_from_pandas(run):
-        return columns
+        return columns if own_labels is None else {"asset": np.array(own_labels)[assets], **columns}
 
     pandas = sys.modules["pandas"]
-    bars = accounts[0].index
+    bars = histories[0].index
     index = pandas.Index(columns["entry"], copy=True) if bars is None else bars[columns["entry"]]
-    labels = _readers.asset_labels(run)
+    labels = _readers.asset_labels(run) if own_labels is None else own_labels
     if labels is not None:
-        parts = [labels[np.concatenate([table["asset"] for table in tables])], index]
+        if not isinstance(labels, pandas.Index):
+            labels = pandas.Index(labels)
+        parts = [labels[assets], index]
         levels = [part.get_level_values(at) for part in parts for at in range(part.nlevels)]
         index = pandas.MultiIndex.from_arrays(levels)
     return pandas.DataFrame(columns, index, copy=False)

@@ -63,8 +63,9 @@
 // of its bars.
 #define MAX_PROFIT_COMPOUND 2
 
-// For the flags of an account: its fee_rate replaces the fee of each fill, and the rate that the
-// ceilings pay. The stakes stay those that the run chose.
+// For the flags of an account: its fee_rate replaces the fee of each purchase and sale, and the
+// rate that the ceilings pay. Payments stay, and so do the stakes that the run chose. It is no new
+// backtest, so it flatters a run of fixed sizes that lost much to fees, and does not undo ruin.
 #define MAX_PROFIT_REPLACE_FEES 4
 
 // The default rules, with no limits and no costs:

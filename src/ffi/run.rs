@@ -4,32 +4,36 @@ use super::account::{self, CAccount};
 use super::args::{self, Answer};
 use super::guard::guarded;
 use super::status::Status;
-use crate::run::{Fill, GradedTrade, Run};
+use crate::run::{Fill, GradedTrade, History};
 use crate::summary::Summary;
 
 /// Grades a finished run by its fills. closes has len bars for each of the assets, one asset after
 /// another. A close must be above 0, or NaN if it is missing. The count fills come in the order in
 /// which they happened, and all the assets share the account's cash.
 ///
-/// The wealth at a fill is the cash plus the profit so far, after fees. Other assets are valued at
-/// that bar's close. Whatever is still held at the end is closed at its latest price, of a close or
-/// of a fill, and pays the ceilings' rate of fees. earned is the log of the last wealth over the cash.
-/// Ruin is a last wealth of 0 or less. There is no margin call.
+/// The wealth at a fill is the cash plus the profit so far, after fees and payments. Another asset is
+/// valued at its latest fill on that bar, or else at its first, or else at the close. What is still held
+/// at the end is valued at its latest price, of a close or of a fill, and pays no fee. earned is the log
+/// of the last wealth over the cash. Ruin is a last wealth of 0 or less. There is no margin call.
 ///
-/// The ceilings put the run's own stakes on the best trades, and are sums over the assets:
+/// The ceilings put the run's own stakes on the best trades:
 ///  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One
 ///    that reduces cuts the stake in proportion to the units. Prices alone never move it.
 ///  - fair_ceiling puts the largest stake on the best trade, the second on the second, and so on.
-///  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling.
+///  - ceiling is the largest stake times the profit with no limit, and at least fair_ceiling. It is
+///    not the best that this stake could do.
 ///  - Both may deal at the closes, and at each fill on its own side. They pay the run's average rate
-///    of fees, and sell short if the run did.
-///  - A run that adds to an open position, or earns rebates, can beat them. They are then raised to
-///    earned.
+///    of fees. They sell short, top a short up and end open if the run did. The rate and the shorts
+///    are each asset's own.
+///  - They add up each asset's best timing, which may need more cash at once than the run had. So
+///    even a perfect rotation between two assets can capture a half.
+///  - A run can beat them by rebates and payments, or a little by its fees if it adds to a position.
+///    They are then raised to earned.
 ///
 /// "How a run is graded" in docs/grading.md has the whole rule, with an example.
 ///
-/// It takes O(len * assets + count log count) time, and a max_profit_frontier() for each asset
-/// that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
+/// It takes O(len * assets + count log count) time, and one max_profit_frontier() or two for each
+/// asset that has a fill. Working memory is under 150 bytes a fill and 200 an asset. One asset at a time
 /// also needs 16 bytes, and those of its frontier, for each of its bars and its fills.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_grade_run(
@@ -62,7 +66,7 @@ pub unsafe extern "C" fn max_profit_grade_run(
 /// *found to the number needed and returns MAX_PROFIT_SHORT_BUFFER.
 ///
 /// It takes O(len * assets + count) time. Working memory is under 150 bytes a fill and 200 an
-/// asset, plus three times the size of the rows at most.
+/// asset, plus four times the size of the rows at most.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_grade_trades(
     closes: *const f64,
@@ -143,9 +147,9 @@ unsafe fn read<'a>(
     assets: usize,
     fills: *const Fill,
     count: usize,
-) -> Result<Run<'a>, Status> {
+) -> Result<History<'a>, Status> {
     let all_bars = len.checked_mul(assets).ok_or(Status::BAD_LENGTH)?;
     // SAFETY: the caller's promise.
     let (closes, fills) = unsafe { (args::input(closes, all_bars)?, args::input(fills, count)?) };
-    Ok(Run::new(closes, assets, fills)?)
+    Ok(History::new(closes, assets, fills)?)
 }

@@ -10,16 +10,18 @@
 //! sell 6 at 110        0             140    1,140
 //! ```
 //!
-//! The other assets are valued at that bar's close. If that is missing, they are valued at their
-//! latest price, of a close or of a fill.
+//! A payment only changes the cash. Another asset that has a fill on the same bar is valued at its
+//! latest such fill, or at its first if that is still to come, so that its close does not leak into
+//! fills at the open. Any other is valued at that bar's close, or else at its latest price before.
 
-use super::{Fill, Run};
+use super::{Fill, History};
 use crate::error::{Error, filled, finite};
 
 /// Units under this share of a fill are only what rounding has left of a sum.
 const ROUNDING: f64 = 1e-12;
 
-/// A fill, or the closing of what is still held at the end, with the account just before it.
+/// A purchase or a sale, or the closing of what is still held at the end, with the account just
+/// before it.
 #[derive(Clone, Copy)]
 pub struct Deal {
     pub bar: usize,
@@ -76,7 +78,7 @@ impl Deal {
 
 #[derive(Clone, Copy)]
 struct Holding {
-    /// The starting cash, less all that this asset's fills took. A sum that starts from the cash
+    /// The starting cash, less all that this asset's fills and payments took. A sum that starts from the cash
     /// keeps a last sale that brings next to nothing.
     balance: f64,
     units: f64,
@@ -84,6 +86,11 @@ struct Holding {
 }
 
 impl Holding {
+    /// The starting cash, plus its profit.
+    fn own(&self) -> f64 {
+        self.balance + self.units * self.latest_price
+    }
+
     fn profit(&self, cash: f64) -> f64 {
         (self.balance - cash) + self.units * self.latest_price
     }
@@ -95,36 +102,57 @@ impl Holding {
 }
 
 pub struct Books<'a> {
-    run: Run<'a>,
+    history: History<'a>,
     cash: f64,
     holdings: Vec<Holding>,
-    /// The bars whose closes have been read.
-    bars_read: usize,
+    /// Those that have not been entered yet.
+    fills: &'a [Fill],
+    /// The bar on which the holdings were last valued.
+    bar: Option<usize>,
     /// Sums over all the holdings, so that a fill need not visit each.
     profit: f64,
     exposure: f64,
 }
 
 impl<'a> Books<'a> {
-    pub fn new(run: Run<'a>, cash: f64) -> Result<Self, Error> {
+    pub fn new(history: History<'a>, cash: f64) -> Result<Self, Error> {
         let nothing = Holding {
             balance: cash,
             units: 0.0,
             latest_price: 0.0,
         };
         Ok(Self {
-            run,
+            history,
             cash,
-            holdings: filled(nothing, run.assets())?,
-            bars_read: 0,
+            holdings: filled(nothing, history.assets())?,
+            fills: history.fills,
+            bar: None,
             profit: 0.0,
             exposure: 0.0,
         })
     }
 
-    /// Takes the next fill.
-    pub fn enter(&mut self, fill: &Fill) -> Result<Deal, Error> {
-        self.read_closes(fill.bar + 1);
+    /// Enters the fills up to the next purchase or sale, and gives its asset and its deal.
+    #[inline]
+    pub fn next_deal(&mut self) -> Result<Option<(usize, Deal)>, Error> {
+        while let Some((fill, later)) = self.fills.split_first() {
+            if fill.is_deal() && self.bar != Some(fill.bar) {
+                self.value_on(fill.bar);
+            }
+            self.fills = later;
+            if fill.is_deal() {
+                return Ok(Some((fill.asset, self.enter(fill)?)));
+            }
+            if fill.is_payment() {
+                self.holdings[fill.asset].balance -= fill.fee;
+                self.profit -= fill.fee;
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn enter(&mut self, fill: &Fill) -> Result<Deal, Error> {
         let holding = &mut self.holdings[fill.asset];
         let others = self.profit - holding.profit(self.cash);
         let others_exposure = self.exposure - holding.exposure();
@@ -146,30 +174,43 @@ impl<'a> Books<'a> {
 
         holding.balance -= size * fill.price + fill.fee;
         holding.units += size;
-        if self.run.closes_of(fill.asset)[fill.bar].is_nan() {
-            holding.latest_price = fill.price;
-        }
+        holding.latest_price = fill.price;
         self.profit = others + holding.profit(self.cash);
         self.exposure = others_exposure + holding.exposure();
         finite(deal.wealth() - deal.fee).map(|_| deal)
     }
 
-    /// How far all that is held exceeds the wealth, just after a fill has been entered.
-    pub fn cash_lacking(&self, fill: &Fill) -> f64 {
-        let holding = &self.holdings[fill.asset];
+    /// How far all that is held exceeds the wealth, just after a deal in an asset.
+    pub fn cash_lacking(&self, asset: usize) -> f64 {
+        let holding = &self.holdings[asset];
         let others_profit = self.profit - holding.profit(self.cash);
         let others_exposure = self.exposure - holding.exposure();
         // Units that are long cover themselves. A short owes its value, and must cover as much again.
-        let shorted = (-holding.units).max(0.0) * fill.price;
+        let shorted = (-holding.units).max(0.0) * holding.latest_price;
         2.0 * shorted - holding.balance + (others_exposure - others_profit)
     }
 
-    /// The deal that closes an asset at its latest price, once every fill has been entered. It has
-    /// no fee yet, and its size is 0 if nothing is held.
-    pub fn close(&mut self, asset: usize, last_fill_bar: usize) -> Result<Deal, Error> {
-        self.read_closes(self.run.bars);
+    /// Values every holding at its latest price, once every fill has been entered, and gives the wealth.
+    pub fn end(&mut self) -> Result<f64, Error> {
+        let Some(last_bar) = self.history.bars.checked_sub(1) else {
+            return Ok(self.cash);
+        };
+        self.value_on(last_bar);
+        // The holding with the least left is taken whole, since its profit could round that away.
+        let least = self
+            .holdings
+            .iter()
+            .min_by(|a, b| a.own().total_cmp(&b.own()));
+        finite(least.map_or(self.cash, |own| {
+            own.own() + (self.profit - own.profit(self.cash))
+        }))
+    }
+
+    /// The deal that closes an asset after the `end`. It pays no fee, and its size is 0 if nothing is
+    /// held.
+    pub fn closing(&self, asset: usize, last_fill_bar: usize) -> Result<Deal, Error> {
         let holding = &self.holdings[asset];
-        let mut closes = self.run.closes_of(asset).iter();
+        let mut closes = self.history.closes_of(asset).iter();
         let last_close = closes.rposition(|close| !close.is_nan());
         let deal = Deal {
             bar: last_fill_bar.max(last_close.unwrap_or(0)),
@@ -177,26 +218,42 @@ impl<'a> Books<'a> {
             size: -holding.units,
             fee: 0.0,
             units_before: holding.units,
-            own: holding.balance + holding.units * holding.latest_price,
+            own: holding.own(),
             others: self.profit - holding.profit(self.cash),
         };
         finite(deal.wealth()).map(|_| deal)
     }
 
-    /// Values every holding at its last close in the first so many bars.
-    fn read_closes(&mut self, bars: usize) {
-        if bars == self.bars_read {
-            return;
-        }
-        (self.profit, self.exposure) = (0.0, 0.0);
+    /// Values every holding at its first fill on a bar, or else at its last close up to that bar.
+    #[inline]
+    fn value_on(&mut self, bar: usize) {
+        // The fills of the bar before came before its close, so that is read again.
+        let unread = self.bar.unwrap_or(0)..bar + 1;
         for (asset, holding) in self.holdings.iter_mut().enumerate() {
-            let unread = &self.run.closes_of(asset)[self.bars_read..bars];
-            if let Some(&close) = unread.iter().rfind(|close| !close.is_nan()) {
+            let closes = &self.history.closes_of(asset)[unread.clone()];
+            if let Some(&close) = closes.iter().rfind(|close| !close.is_nan()) {
                 holding.latest_price = close;
             }
+        }
+        let is_later = |fill: &Fill| fill.is_deal() && fill.bar > bar;
+        let on_this_bar = self
+            .fills
+            .iter()
+            .position(is_later)
+            .unwrap_or(self.fills.len());
+        for fill in self.fills[..on_this_bar]
+            .iter()
+            .rev()
+            .filter(|fill| fill.is_deal())
+        {
+            self.holdings[fill.asset].latest_price = fill.price;
+        }
+
+        (self.profit, self.exposure) = (0.0, 0.0);
+        for holding in &self.holdings {
             self.profit += holding.profit(self.cash);
             self.exposure += holding.exposure();
         }
-        self.bars_read = bars;
+        self.bar = Some(bar);
     }
 }

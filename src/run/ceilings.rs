@@ -1,54 +1,77 @@
 //! What a run's own stakes could have earned on one asset's best trades.
 //!
-//! Hindsight may deal at the closes, and at the run's own fills. Each fill becomes an extra quote
-//! before the close of its bar. A purchase has only an ask there, and a sale only a bid. A stop that
-//! buys at 100 and sells at 96 within bar 1 gives:
+//! The j-th best trade is what the j-th step of the frontier of the quotes adds, and it gets the j-th
+//! largest stake. No other way to place those stakes on whole positions earns more. That is because
+//! the best j trades of any plan earn no more than the first j steps, and a larger stake makes more of
+//! any gain.
 //!
-//! ```text
-//! bar      0  fill  fill   1   2
-//! bid    100     .    96  97  98
-//! ask    100   100     .  97  98
-//! ```
-//!
-//! A run that is always all-in is then one of the plans on those quotes. The j-th best trade is what
-//! the j-th step of their frontier adds, and it gets the j-th largest stake. No other way to place
-//! those stakes on whole positions earns more. That is because the best j trades of any plan earn
-//! no more than the first j steps, and a larger stake makes more of any gain.
+//! A whole short can at most double its stake, but one that is topped up as the price falls has no
+//! such bound. Kept at a stake s, it comes near s times the log of the fall. So where the run topped up
+//! a short, hindsight may too, and the frontier is that of the logs of the quotes. A long that is
+//! merely held gains more than s times its log, as its share grows. That surplus is added, for the
+//! steps of the frontier without shorts.
 
-use super::books::Deal;
-use super::ledger::Ledger;
-use super::stakes::Stakes;
+use super::quotes::Quotes;
 use crate::arch::Backend;
 use crate::call::OnDoubles;
-use crate::error::{Error, reserved};
+use crate::error::Error;
+use crate::frontier::Frontier;
+use crate::market::logarithm::ln;
 use crate::rules::Rules;
 
-/// A fill at the close gets no quote if it deals in less than this share of the wealth. Its price is
-/// there already. But a second quote would let a plan of any size cover a short, and sell it again.
-const NEXT_TO_NOTHING: f64 = 1e-6;
+/// What hindsight may do on the short side.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shorts {
+    None,
+    Whole,
+    ToppedUp,
+}
 
 pub struct Ceilings {
     pub ceiling: f64,
     pub fair_ceiling: f64,
 }
 
-pub fn of(ledger: &Ledger, stakes: Stakes, allow_short: bool) -> Result<Ceilings, Error> {
-    let stakes = stakes.descending()?;
-    let Quotes { bid, ask } = Quotes::of(ledger)?;
-    let compounding = Rules::new().compound(true).fee_rate(ledger.fee_rate);
-    let rules = compounding.allow_short(allow_short);
-    let frontier =
-        OnDoubles::new(Backend::best(), &bid, &ask, &rules).frontier(stakes.len() + 1)?;
-
-    let mut fair_ceiling = 0.0;
-    for (rank, &stake) in stakes.iter().enumerate() {
-        fair_ceiling += at_stake(stake, frontier.at(rank + 1) - frontier.at(rank));
+/// The `stakes` come largest first.
+pub fn of(
+    quotes: Quotes,
+    stakes: &[f64],
+    fee_rate: f64,
+    shorts: Shorts,
+) -> Result<Ceilings, Error> {
+    let frontier_of = |quotes: &Quotes, rules: Rules| {
+        OnDoubles::new(Backend::best(), &quotes.bid, &quotes.ask, &rules).frontier(stakes.len() + 1)
+    };
+    let (frontier, fair_ceiling);
+    if shorts == Shorts::ToppedUp {
+        let logs = quotes.into_logs();
+        let rules = Rules::new().fee(ln((1.0 + fee_rate) / (1.0 - fee_rate)));
+        let longs = frontier_of(&logs, rules)?;
+        let surplus = sum_over(stakes, &longs, |stake, gain| {
+            at_stake(stake, gain) - stake * gain
+        });
+        drop(longs);
+        frontier = frontier_of(&logs, rules.allow_short(true))?;
+        fair_ceiling = sum_over(stakes, &frontier, |stake, gain| stake * gain) + surplus;
+    } else {
+        let rules = Rules::new().compound(true).fee_rate(fee_rate);
+        frontier = frontier_of(&quotes, rules.allow_short(shorts == Shorts::Whole))?;
+        fair_ceiling = sum_over(stakes, &frontier, at_stake);
     }
     let largest_stake = stakes.first().copied().unwrap_or(0.0);
     Ok(Ceilings {
         ceiling: f64::max(largest_stake * frontier.ceiling, fair_ceiling),
         fair_ceiling,
     })
+}
+
+/// Adds up what each stake `earns` on its own step of a frontier.
+fn sum_over(stakes: &[f64], frontier: &Frontier, earns: impl Fn(f64, f64) -> f64) -> f64 {
+    let mut total = 0.0;
+    for (rank, &stake) in stakes.iter().enumerate() {
+        total += earns(stake, frontier.at(rank + 1) - frontier.at(rank));
+    }
+    total
 }
 
 /// The most that a stake earns on a trade whose log is `gain` when all-in.
@@ -61,48 +84,5 @@ fn at_stake(stake: f64, gain: f64) -> f64 {
     match growth.is_finite() {
         true => (stake * growth).ln_1p(),
         false => gain + (stake + (-gain).exp()).ln(),
-    }
-}
-
-struct Quotes {
-    bid: Vec<f64>,
-    ask: Vec<f64>,
-}
-
-impl Quotes {
-    fn of(ledger: &Ledger) -> Result<Self, Error> {
-        let mut next_bar = ledger.first_bar();
-        let most = ledger.closes.len() - next_bar + ledger.deals.len();
-        let (bid, ask) = (reserved(most)?, reserved(most)?);
-        let mut quotes = Self { bid, ask };
-        for fill in ledger.fills() {
-            quotes.add_on_both_sides(&ledger.closes[next_bar..fill.bar]);
-            next_bar = fill.bar;
-            let least_value = NEXT_TO_NOTHING * ledger.or_cash(fill.wealth());
-            if fill.price != ledger.closes[fill.bar] || fill.value() >= least_value {
-                quotes.add_on_its_side(fill);
-            }
-        }
-        quotes.add_on_both_sides(&ledger.closes[next_bar..]);
-        // What is still open may close at the price of a fill, which has only one side so far.
-        let closing = ledger.closing();
-        if closing.size != 0.0 {
-            quotes.add_on_both_sides(&[closing.price]);
-        }
-        Ok(quotes)
-    }
-
-    fn add_on_both_sides(&mut self, prices: &[f64]) {
-        self.bid.extend_from_slice(prices);
-        self.ask.extend_from_slice(prices);
-    }
-
-    fn add_on_its_side(&mut self, fill: &Deal) {
-        let (bid, ask) = match fill.size > 0.0 {
-            true => (f64::NAN, fill.price),
-            false => (fill.price, f64::NAN),
-        };
-        self.bid.push(bid);
-        self.ask.push(ask);
     }
 }

@@ -1,8 +1,8 @@
-//! One asset's deals, the fees that they pay, and what a run earned.
+//! One asset's deals, and the fees that they pay.
 
 use super::books::{Books, Deal};
-use super::{Account, Run};
-use crate::error::{Error, filled, finite, reserved};
+use super::{Account, History};
+use crate::error::{Error, filled, reserved};
 use crate::market::logarithm::ln_of_ratio;
 
 /// A ceiling takes rates from 0 to below 1, but rebates and fixed fees can pass either end.
@@ -14,19 +14,23 @@ pub struct Ledger<'a> {
     pub closes: &'a [f64],
     /// Its fills, and then one more deal that closes whatever is still held.
     pub deals: Vec<Deal>,
-    /// What the ceilings pay, and so does that last deal.
+    /// What the ceilings pay.
     pub fee_rate: f64,
     account: Account,
 }
 
-/// A ledger for each asset that was traded.
-pub fn of_assets<'a>(run: Run<'a>, account: &Account) -> Result<Vec<Ledger<'a>>, Error> {
+/// A ledger for each asset that was traded, and the run's last wealth.
+pub fn of_assets<'a>(
+    history: History<'a>,
+    account: &Account,
+) -> Result<(Vec<Ledger<'a>>, f64), Error> {
     account.check()?;
-    let mut books = Books::new(run, account.cash)?;
-    let mut by_asset = room_for_deals(run)?;
-    for fill in run.fills() {
-        by_asset[fill.asset].push(books.enter(fill)?);
+    let mut books = Books::new(history, account.cash)?;
+    let mut by_asset = room_for_deals(history)?;
+    while let Some((asset, deal)) = books.next_deal()? {
+        by_asset[asset].push(deal);
     }
+    let last_wealth = books.end()?;
 
     let mut ledgers = reserved(by_asset.iter().filter(|deals| !deals.is_empty()).count())?;
     for (asset, mut deals) in by_asset.into_iter().enumerate() {
@@ -34,24 +38,22 @@ pub fn of_assets<'a>(run: Run<'a>, account: &Account) -> Result<Vec<Ledger<'a>>,
             continue;
         };
         let fee_rate = account.fee_rate.unwrap_or_else(|| average_rate(&deals));
-        let mut closing = books.close(asset, last_fill.bar)?;
-        closing.fee = fee_rate * closing.value();
-        deals.push(closing);
+        deals.push(books.closing(asset, last_fill.bar)?);
         ledgers.push(Ledger {
             asset,
-            closes: run.closes_of(asset),
+            closes: history.closes_of(asset),
             deals,
             fee_rate,
             account: *account,
         });
     }
-    Ok(ledgers)
+    Ok((ledgers, last_wealth))
 }
 
 /// An empty list for each asset, which its deals will not outgrow.
-fn room_for_deals(run: Run) -> Result<Vec<Vec<Deal>>, Error> {
-    let mut counts = filled(0, run.assets())?;
-    for fill in run.fills() {
+fn room_for_deals(history: History) -> Result<Vec<Vec<Deal>>, Error> {
+    let mut counts = filled(0, history.assets())?;
+    for fill in history.fills.iter().filter(|fill| fill.is_deal()) {
         counts[fill.asset] += 1;
     }
     let mut by_asset = reserved(counts.len())?;
@@ -75,21 +77,6 @@ fn average_rate(fills: &[Deal]) -> f64 {
         true => (fees / dealt).min(HIGHEST_RATE),
         false => 0.0,
     }
-}
-
-/// The log of a run's last wealth over its first.
-pub fn earned(ledgers: &[Ledger]) -> Result<f64, Error> {
-    let Some(first) = ledgers.first() else {
-        return Ok(0.0);
-    };
-    // Each asset's closing deal sees the same wealth.
-    let mut wealth = first.closing().wealth();
-    let mut saved = 0.0;
-    for ledger in ledgers {
-        wealth -= ledger.closing().fee;
-        saved += ledger.saved_by(ledger.fills());
-    }
-    Ok(log_of_growth(first.account.cash, finite(wealth)?, saved))
 }
 
 /// The log by which a wealth grew, plus what a replaced fee `saved`. Ruin is minus infinity.
@@ -117,6 +104,10 @@ impl Ledger<'_> {
     /// The end of the warm-up, or the bar of the first fill if that is earlier.
     pub fn first_bar(&self) -> usize {
         self.account.warm_up.min(self.deals[0].bar)
+    }
+
+    pub fn cash(&self) -> f64 {
+        self.account.cash
     }
 
     /// What to take a share of. Where no wealth is left, the starting cash stands in for it.

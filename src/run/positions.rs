@@ -2,8 +2,9 @@
 //!
 //! A *position* runs from flat to flat, and a reversal ends one and starts the next. What rounding or
 //! a fee in the asset leaves behind is *dust*, and counts as flat. Dust is told by the share of the
-//! wealth that is really held. The positions give the rows, the count of trades and whether the run
-//! sold short. No amount of a grade depends on them otherwise.
+//! wealth that is really held. A negligible fill opens no position. The positions give the rows and the
+//! count of trades. They also tell the ceilings whether the run sold short, topped a short up, or ended
+//! open.
 
 use super::ledger::Ledger;
 use super::stakes::Stakes;
@@ -22,6 +23,8 @@ pub struct Position {
     pub trades: f64,
     /// The highest that its deals set.
     pub stake: f64,
+    /// Whether a fill that is not negligible added to it, on a later bar than its first.
+    pub was_topped_up: bool,
 }
 
 /// Some units, and the share of the wealth that they are worth.
@@ -41,6 +44,7 @@ struct Open {
     highest_stake: f64,
     most_units: f64,
     units_added_again: f64,
+    was_topped_up: bool,
 }
 
 /// In time order. The closing deal ends any that is still open.
@@ -60,9 +64,10 @@ pub fn find(ledger: &Ledger, stakes: &Stakes) -> Result<Vec<Position>, Error> {
         let before = held(deal.units_before, deal.wealth(), stake_before);
         let after = held(deal.units_after(), deal.wealth() - deal.fee, stake);
         stake_before = stake;
+        let counts = !stakes.is_negligible[number];
 
         let Some(position) = &mut open else {
-            if deal.adds() && after.share >= least_to_open {
+            if counts && deal.adds() && after.share >= least_to_open {
                 open = Some(Open::new(number, before, after, stake));
             }
             continue;
@@ -70,13 +75,14 @@ pub fn find(ledger: &Ledger, stakes: &Stakes) -> Result<Vec<Position>, Error> {
         position.largest_share = position.largest_share.max(before.share);
         if deal.size * position.side > 0.0 {
             position.add(before, after, stake);
+            position.was_topped_up |= counts && deal.bar > ledger.deals[position.first].bar;
         } else if position.is_dust(after) {
             positions.push(position.closed(number));
             least_to_open = f64::min(2.0 * after.share, DUST * position.largest_share);
             open = None;
         } else if after.units * position.side < 0.0 {
             positions.push(position.closed(number));
-            open = Some(Open::new(number, Held::default(), after, stake));
+            open = counts.then(|| Open::new(number, Held::default(), after, stake));
         }
     }
     Ok(positions)
@@ -92,6 +98,7 @@ impl Open {
             highest_stake: stake,
             most_units: held.units.abs(),
             units_added_again: 0.0,
+            was_topped_up: false,
         }
     }
 
@@ -119,6 +126,7 @@ impl Open {
             side: self.side,
             trades: 1.0 + self.units_added_again / self.most_units,
             stake: self.highest_stake,
+            was_topped_up: self.was_topped_up,
         }
     }
 }

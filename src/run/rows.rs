@@ -24,8 +24,9 @@ pub struct GradedTrade {
     pub side: isize,
     /// All the units that it added, over the most that it held. These add up to the grade's.
     pub trades: f64,
-    /// log(1 + its profit / the wealth at its entry), with any dust until the next entry. For one
-    /// asset, these add up to the grade's, unless the wealth ran out on the way.
+    /// log(1 + its profit / the wealth at its entry), with its asset's dust and payments until the
+    /// next entry. An asset's first row also has those before it. For one asset, these add up to the
+    /// grade's, unless the wealth ran out on the way.
     pub earned: f64,
     /// The bar of the best price to enter at, from the exit of the position before until its own.
     pub best_entry: usize,
@@ -70,7 +71,7 @@ pub fn append(
             exit: deals[last].bar,
             side: position.side as isize,
             trades: finite(position.trades)?,
-            earned: earned(ledger, first, entry_after.unwrap_or(deals.len() - 1))?,
+            earned: earned(ledger, first, number == 0, entry_after)?,
             best_entry: best_entry.bar,
             best_exit: best_exit.bar,
             missed_at_entry: ln_of_ratio(entry_price, best_entry.price).abs(),
@@ -96,18 +97,30 @@ fn mean_price(deals: &[Deal], units_of: fn(&Deal) -> f64) -> Result<f64, Error> 
     Ok(mean.max(lowest).min(highest))
 }
 
-/// What was earned from the deal that opens a position up to the deal `next`, which opens the next
-/// one or is the closing deal. The part of a deal that closes belongs to the position before.
-fn earned(ledger: &Ledger, first: usize, next: usize) -> Result<f64, Error> {
-    let (start, end) = (&ledger.deals[first], &ledger.deals[next]);
+/// What was earned from the deal that opens a position up to the one that opens the `next`, or to the
+/// end. The part of a deal that closes belongs to the position before, if there is one.
+fn earned(
+    ledger: &Ledger,
+    entry: usize,
+    is_first: bool,
+    next: Option<usize>,
+) -> Result<f64, Error> {
     let own_after_closing = |deal: &Deal| deal.own - deal.closing_share() * deal.fee;
     let saved_in_closing = |deal: &Deal| ledger.saved(deal, deal.closing_share());
+    let (fills, start) = (ledger.fills(), &ledger.deals[entry]);
 
-    let wealth = own_after_closing(start) + start.others;
+    let (own_before, mut saved) = match is_first {
+        true => (ledger.cash(), ledger.saved_by(&fills[..entry])),
+        false => (own_after_closing(start), -saved_in_closing(start)),
+    };
+    saved += ledger.saved_by(&fills[entry..next.unwrap_or(fills.len())]);
+    saved += next.map_or(0.0, |next| saved_in_closing(&fills[next]));
+    let own_after = next.map_or(ledger.closing().own, |next| own_after_closing(&fills[next]));
+
+    let wealth = own_before + start.others;
     let before = ledger.or_cash(wealth);
-    let after = finite(own_after_closing(end) + start.others + (before - wealth))?;
-    let saved = ledger.saved_by(&ledger.deals[first..next]) - saved_in_closing(start);
-    Ok(log_of_growth(before, after, saved + saved_in_closing(end)))
+    let after = finite(own_after + start.others + (before - wealth))?;
+    Ok(log_of_growth(before, after, saved))
 }
 
 /// The best price so far at which to buy or to sell.
@@ -144,7 +157,7 @@ impl Best {
                 self.offer(fill.bar, fill.price);
             }
         }
-        // What is still open closes at the latest price, which serves either side.
+        // What is still open is valued at the latest price, which serves either side.
         let closing = ledger.closing();
         if last_fill.is_none() && closing.size != 0.0 {
             self.offer(closing.bar, closing.price);

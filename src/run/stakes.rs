@@ -4,8 +4,8 @@
 //!
 //! - A fill that adds raises it by its value and its fee, over the wealth just before.
 //! - A fill that reduces cuts it in proportion to the units. A reversal does both, and closes first.
-//! - A purchase that adds to a long rises from the share of the wealth that is really held, if that
-//!   is below the stake. So to make up for losses counts as staking again. It never lowers the stake.
+//! - A fill that adds rises from the share of the wealth that is really held, if that is below the
+//!   stake. So to make up for a fall in the price counts as staking again. It never lowers the stake.
 //!
 //! Each *rise* passes through some levels. The j-th largest stake is the total width of the levels
 //! that at least j rises passed through. Stakes that go 0, 1, 0.25, 0.75, 0 give:
@@ -21,9 +21,18 @@ use super::books::Deal;
 use super::ledger::Ledger;
 use crate::error::{Error, filled, finite, reserved};
 
+/// A fill is *negligible* if its share of the wealth is under this much of the largest stake.
+const NEGLIGIBLE: f64 = 1e-6;
+/// It is not once those in a row add up to this much of it, as the slices of a large order may.
+const NOTICEABLE: f64 = 0.01;
+/// Near ruin a stake has no bound. Beside any that is above this, real fills would seem negligible.
+const HIGHEST_YARDSTICK: f64 = 100.0;
+
 pub struct Stakes {
     /// The stake after each deal.
     pub after: Vec<f64>,
+    /// For each deal.
+    pub is_negligible: Vec<bool>,
     /// The level at which each rise starts, and that at which it ends.
     lows: Vec<f64>,
     highs: Vec<f64>,
@@ -48,10 +57,7 @@ impl Stakes {
                 let closing_fee = deal.closing_share() * deal.fee;
                 if !last_to_add.is_some_and(|last| are_one_order(last, deal)) {
                     wealth = ledger.or_cash(deal.wealth() - closing_fee);
-                    let low = match deal.size > 0.0 {
-                        true => f64::min(stake, units_kept * deal.price / wealth),
-                        false => stake,
-                    };
+                    let low = f64::min(stake, units_kept * deal.price / wealth);
                     lows.push(low);
                     highs.push(low);
                 }
@@ -63,7 +69,13 @@ impl Stakes {
             last_to_add = deal.adds().then_some(deal);
             after.push(stake);
         }
-        Ok(Self { after, lows, highs })
+        let largest = after.iter().copied().fold(0.0, f64::max);
+        Ok(Self {
+            after,
+            is_negligible: negligible_deals(ledger, largest.min(HIGHEST_YARDSTICK))?,
+            lows,
+            highs,
+        })
     }
 
     /// The largest stake, the second largest, and so on.
@@ -92,6 +104,22 @@ impl Stakes {
         widths.retain(|&width| width > 0.0);
         Ok(widths)
     }
+}
+
+fn negligible_deals(ledger: &Ledger, largest_stake: f64) -> Result<Vec<bool>, Error> {
+    let mut marks = reserved(ledger.deals.len())?;
+    let mut in_a_row = 0.0_f64;
+    for deal in &ledger.deals {
+        let share = deal.size * deal.price / ledger.or_cash(deal.wealth());
+        in_a_row += share;
+        let is_negligible =
+            share.abs() < NEGLIGIBLE * largest_stake && in_a_row.abs() < NOTICEABLE * largest_stake;
+        if !is_negligible {
+            in_a_row = 0.0;
+        }
+        marks.push(is_negligible);
+    }
+    Ok(marks)
 }
 
 /// Two purchases in a row, or two sales, on one bar and at one price. They make one rise, because

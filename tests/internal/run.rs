@@ -1,7 +1,7 @@
 //! The grade of a run, before its ceilings are raised to what it earned.
 
 use super::support::random::Random;
-use crate::run::Run;
+use crate::run::History;
 use crate::{Account, Fill};
 
 const CASH: f64 = 1000.0;
@@ -19,7 +19,7 @@ fn fill(bar: usize, price: f64, size: f64, rate: f64) -> Fill {
 /// `earned`, `ceiling` and `fair_ceiling`.
 fn amounts(closes: &[f64], fills: &[Fill], allow_short: bool) -> [f64; 3] {
     let account = Account::new(CASH).allow_short(allow_short);
-    let run = Run::new(closes, 1, fills).unwrap();
+    let run = History::new(closes, 1, fills).unwrap();
     let [_, amounts @ ..] = run.unraised_grade(&account).unwrap();
     amounts
 }
@@ -37,7 +37,7 @@ fn walk(random: &mut Random, len: usize, step: f64) -> Vec<f64> {
 fn the_worked_runs() {
     type Case = (&'static [f64], &'static [(usize, f64)], f64, f64);
     #[rustfmt::skip]
-    let cases: [Case; 9] = [
+    let cases: [Case; 10] = [
         (&[100., 400., 100.], &[(0, 1.), (1, -1.)], 0.2624, 0.2624),
         (&[100., 400., 100.], &[(0, 1.), (2, -1.)], 0., 0.2624),
         (&[100., 40., 50.], &[(0, -1.), (2, 1.)], 0.0488, 0.0583),
@@ -45,7 +45,8 @@ fn the_worked_runs() {
         (&[100., 210., 90.], &[(0, -10.), (1, 1e-9)], 0.0953, 0.7419),
         (&[100., 120., 100., 110., 100.], &[(0, 10.), (1, -10.), (2, 6.), (4, -6.)], 0.1823, 1.26_f64.ln()),
         (&[100., 50., 100., 50., 100.], &[(0, 5.), (1, 5.), (2, -5.), (3, 5.)], 0.4055, 0.7340),
-        (&[100., 80., 60.], &[(0, -2.), (1, -2.)], 0.1133, 0.1324),
+        (&[100., 80., 60.], &[(0, -2.), (1, -2.)], 0.1133, 0.1572),
+        (&[100., 80., 64., 51.2], &[(0, -5.), (1, -1.875), (2, -2.578125)], 0.2859, 0.3347),
         (&[100., 110.], &[(0, 30.), (1, -30.)], 0.2624, 0.2859),
     ];
     for (closes, sizes, earned, fair_ceiling) in cases {
@@ -181,7 +182,7 @@ fn one_perfect_trade_captures_everything_at_any_stake_up_to_1() {
 }
 
 #[test]
-fn fills_of_next_to_nothing_at_the_closes_move_no_amount() {
+fn fills_of_next_to_nothing_move_no_amount() {
     let mut random = Random(73);
     for case in 0..400 {
         let (rate, allow_short) = (random.pick(&[0.0, 0.001]), case % 2 == 0);
@@ -199,14 +200,69 @@ fn fills_of_next_to_nothing_at_the_closes_move_no_amount() {
                 with_crumbs.extend(fills.last());
                 held = wanted;
             }
-            // With shorts off, a sale from flat would turn them on.
-            let crumb = random.pick(&[0.0, 1e-10, -1e-10]);
-            if allow_short || held > 0.0 || crumb > 0.0 {
-                with_crumbs.push(fill(bar, close, crumb, rate));
-            }
+            let (crumb, price) = (
+                random.pick(&[0.0, 1e-10, -1e-10]),
+                random.pick(&[1.0, 0.9, 1.1]),
+            );
+            with_crumbs.push(fill(bar, price * close, crumb, rate));
         }
         let [plain, moved] = [fills, with_crumbs].map(|own| amounts(&closes, &own, allow_short));
         let is_same = plain.iter().zip(moved).all(|(a, b)| (a - b).abs() < 1e-6);
         assert!(is_same, "{case}: {plain:?} {moved:?}");
+    }
+}
+
+/// By what share a run beats its fair ceiling. Each bar has a log price, and maybe a share of the
+/// wealth to which the position is brought.
+fn excess(bars: &[(f64, Option<f64>)], rate: f64) -> f64 {
+    let closes: Vec<f64> = bars.iter().map(|bar| bar.0.exp()).collect();
+    let (mut fills, mut balance, mut held) = (Vec::new(), CASH, 0.0);
+    for (bar, (&(_, target), &close)) in bars.iter().zip(&closes).enumerate() {
+        let wealth = balance + held * close;
+        if wealth <= 0.0 {
+            return -1.0;
+        }
+        if let Some(share) = target {
+            let made = fill(bar, close, share * wealth / close - held, rate);
+            balance -= made.size * close + made.fee;
+            held += made.size;
+            fills.push(made);
+        }
+    }
+    let [earned, _, fair_ceiling] = amounts(&closes, &fills, true);
+    (earned - fair_ceiling) / fair_ceiling.max(0.01)
+}
+
+#[test]
+fn a_search_over_prices_and_stakes_does_not_beat_the_fair_ceiling() {
+    let mut random = Random(63);
+    for (rate, allowed) in [(0.0, 1e-5), (0.002, 0.005)] {
+        let mut closest = -1.0_f64;
+        for start in 0..60 {
+            // It starts from a short that is kept at its stake on a steady fall.
+            let stake = random.pick(&[0.1, 0.5, 1.0, 2.0]);
+            let falling = |bar| (-0.2 * f64::from(bar), Some(-stake));
+            let mut bars: Vec<_> = (0..3 + start % 8).map(falling).collect();
+            let mut best = excess(&bars, rate);
+            for _ in 0..1_500 {
+                let (mut tried, bar) = (bars.clone(), random.below(bars.len()));
+                let step =
+                    random.pick(&[0.01, 0.1, 1.0]) * (random.below(201) as f64 / 100.0 - 1.0);
+                match random.below(5) {
+                    0 | 1 => tried[bar].0 += step,
+                    2 | 3 => {
+                        tried[bar].1 = Some((tried[bar].1.unwrap_or(0.0) + step).clamp(-3.0, 3.0))
+                    }
+                    _ => tried[bar].1 = None,
+                }
+                let found = excess(&tried, rate);
+                if found >= best {
+                    (bars, best) = (tried, found);
+                }
+            }
+            assert!(best < allowed, "{best} {rate} {bars:?}");
+            closest = closest.max(best);
+        }
+        assert!(closest > -0.01, "{closest}");
     }
 }

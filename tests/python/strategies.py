@@ -1,7 +1,9 @@
 """Sides to hold, and a strategy of backtesting.py that holds them."""
 
 import numpy as np
+import pandas as pd
 from backtesting import Strategy
+from backtesting.test import GOOG
 
 
 def holding(wanted):
@@ -31,3 +33,22 @@ SIDES = {
     "long holds": np.repeat(RANDOM.integers(-1, 2, 50), 10),
 }
 CUTS = [4, 5, *range(60, 70), 201, 359, 360, 361]
+
+
+def acting(act):
+    """A strategy that calls `act(strategy, bar)` after each bar."""
+
+    class Acting(Strategy):
+        def init(self):
+            pass
+
+        def next(self):
+            act(self, len(self.data) - 1)
+
+    return Acting
+
+
+def bars(opens, **columns):
+    opens = np.array(opens, float)
+    frame = {"Open": opens, "High": opens, "Low": opens, "Close": opens} | columns
+    return pd.DataFrame(frame, GOOG.index[: len(opens)], dtype=float)

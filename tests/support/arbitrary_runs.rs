@@ -11,18 +11,15 @@ pub fn check(input: &mut Bytes) {
         run.fills
             .iter()
             .enumerate()
-            .filter(|(_, fill)| fill.size != 0.0)
+            .filter(|(_, fill)| fill.size != 0.0 || (fill.fee.is_finite() && fill.fee != 0.0))
     };
     let is_bad = |&(index, fill): &(usize, &Fill)| {
         let goes_back = dealt().any(|(earlier, other)| earlier < index && other.bar > fill.bar);
         let is_finite = [fill.price, fill.size, fill.fee]
             .iter()
             .all(|x| x.is_finite());
-        goes_back
-            || fill.bar >= run.len
-            || fill.asset >= run.assets
-            || !is_finite
-            || fill.price <= 0.0
+        let is_bad_deal = fill.size != 0.0 && (!is_finite || fill.price <= 0.0);
+        goes_back || fill.bar >= run.len || fill.asset >= run.assets || is_bad_deal
     };
     assert_eq!(
         run.first_bad_fill(),

@@ -136,7 +136,7 @@ def warn_if_ordered_as_bars(table: Table, lines: Array) -> None:
 
 def _ends(four: Array) -> list[tuple[int, int]]:
     """The pairs of lines of which the first is never below another, and the second never above."""
-    is_ever_below: Array = np.less(four[:, np.newaxis], four).any(axis=2)
+    is_ever_below = np.asarray((four[:, np.newaxis] < four).any(axis=2))
     highest = np.flatnonzero(~is_ever_below.any(axis=1)).tolist()
     lowest = np.flatnonzero(~is_ever_below.any(axis=0)).tolist()
     return [(high, low) for high in highest for low in lowest if high != low]

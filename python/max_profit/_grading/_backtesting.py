@@ -14,9 +14,9 @@ from .._data._arrays import Array
 from .._data._table import Table
 from .._solving import _doubles
 from . import _backtesting_fees
-from ._account import Account, fills_of
 from ._backtesting_fees import Commission
 from ._backtesting_fills import fills_in_order
+from ._history import History, fills_of
 
 # Under `trade_on_close`, these fill `position.close()` at the next open, but stamp it a bar earlier.
 _EARLY_STAMPS = ("0.5.0", "0.6.0", "0.6.1")
@@ -30,7 +30,7 @@ def is_stats(run: Any) -> bool:
     return isinstance(run, pandas.Series | pandas.DataFrame) and "# Trades" in run.index
 
 
-def read(stats: Any) -> Account:
+def read(stats: Any) -> History:
     strategy = _strategy(stats)
     equity = stats["_equity_curve"]["Equity"].to_numpy()
     # A run that is ruined stops on that bar, and its equity is 0 from there on.
@@ -46,17 +46,15 @@ def read(stats: Any) -> Account:
     bars = np.maximum.accumulate(np.array([fill.bar for fill in made], np.intp))
     prices = np.array([fill.price for fill in made], np.float64)
     sizes = np.array([fill.size for fill in made], np.float64)
-    profit_before_fees = sizes @ (closes[-1] - prices)
-    paid = profit_before_fees - (equity[-1] - cash)
-    orders = [(fill.trades, fill.price) for fill in made]
-    fees = _backtesting_fees.of_orders(orders, commission, paid)
+    fees = np.array([fill.fee for fill in made], np.float64)
     # The equity of a ruined run is cut off at 0, so it does not show what was paid.
-    if _backtesting_fees.has_own_function(strategy) and equity[-1] > 0:
+    if equity[-1] > 0:
+        paid = sizes @ (closes[-1] - prices) - (equity[-1] - cash)
         fees = _backtesting_fees.adding_up_to(paid, fees, np.abs(sizes) * prices)
     fills = fills_of(bars, prices, sizes, fees)
     multiple = float(equity[-1] / cash)
     price_scale = _price_scale(stats["_trades"], strategy)
-    return Account(closes[np.newaxis], fills, table.index, cash, multiple, price_scale)
+    return History(closes[np.newaxis], fills, table.index, cash, multiple, price_scale)
 
 
 def _cash(strategy: Any, closes: Array, commission: Commission, bar: int, equity: float) -> float:
@@ -74,7 +72,7 @@ def _cash(strategy: Any, closes: Array, commission: Commission, bar: int, equity
         closing_prices = (close, broker._adjusted_price(fill.size, close))
         is_later = broker._trade_on_close and fill.bar == bar and fill.price in closing_prices
         if not is_later:
-            cash -= fill.size * (close - fill.price) - commission(fill.trades, fill.price)
+            cash -= fill.size * (close - fill.price) - fill.fee
     # An equity of 0 is ruin, so the cash was somewhere below what was lost.
     return cash if equity > 0 else cash * (1 - 1e-9)
 

@@ -9,8 +9,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from .._data._arrays import Array
 
 # The fee of one order, from the trades that it opens or closes and its price.
@@ -26,12 +24,12 @@ def commission_of(strategy: Any) -> Commission:
         # Before 0.6.0, the broker has only a rate, which is in the prices of the entries.
         return lambda _trades, _price: 0.0
     closed = strategy.closed_trades
-    if has_own_function(strategy) and not all(_still_charges(function, own) for own in closed):
+    if _has_own_function(strategy) and not all(_still_charges(function, own) for own in closed):
         return lambda trades, price: sum(_recorded(trade, price, closed[-1]) for trade in trades)
     return lambda trades, price: function(sum(trade.size for trade in trades), price)
 
 
-def has_own_function(strategy: Any) -> bool:
+def _has_own_function(strategy: Any) -> bool:
     broker = strategy._broker
     return callable(broker._commission) and not hasattr(broker, "_commission_relative")
 
@@ -46,22 +44,6 @@ def _recorded(trade: Any, price: float, last_closed: Any) -> float:
     known = last_closed if trade.exit_price is None else trade
     rate = known._commissions / (abs(known.size) * (known.entry_price + known.exit_price))
     return float(rate * abs(trade.size) * price)
-
-
-def of_orders(orders: list[tuple[list[Any], float]], commission: Commission, paid: float) -> Array:
-    """The fee of each fill, from its trades and its price. `paid` is what the equity shows for all.
-
-    The trades of an entry may be parts of one order, which paid a fixed fee once, or may each be an
-    order that paid its own. Only the sum tells which.
-    """
-    as_one = np.array([commission(trades, price) for trades, price in orders])
-    apart = [sum(commission([trade], price) for trade in trades) for trades, price in orders]
-    extras = np.array(apart) - as_one
-    if not extras.sum():
-        return as_one
-    share_apart = np.clip((paid - as_one.sum()) / extras.sum(), 0, 1)
-    fees: Array = as_one + share_apart * extras
-    return fees
 
 
 def adding_up_to(paid: float, fees: Array, values: Array) -> Array:

@@ -1,25 +1,22 @@
-"""Puts the fills of a run of backtesting.py in order.
+"""Puts the fills of a run of backtesting.py in the order in which its broker made them.
 
 That library records trades, and not fills. It lists the closed trades in the order of their exits,
-and a trade that was closed in parts once for each part. The order of the entries is not recorded,
-so each bar gets a plain one:
+and a trade that was closed in parts once for each part. So the exits are in order, and only the
+entries have to be put between them.
+
+The broker plays one bar in each *turn*. With `trade_on_close`, it stamps a market order with the
+bar before its turn, for entries and exits alike. Within a turn it goes through:
 
 1. The exits of older trades.
-2. The round trips that lie within the bar.
-3. The entries that stay open.
+2. The entries. Without hedging, one first closes the trades of the other side.
+3. The stops and the targets of those entries.
 
-Trades that entered on one bar at one price are one *entry*, which is made when the first of them
-needs it. Only on the last bar are they made one after the other, because `finalize_trades` plays
-that bar twice.
-
-With `trade_on_close`, the broker fills a market order while it plays the next bar, and may pay for
-it with what that bar's stops have freed. So an entry at a close takes its turn with the next bar.
-A limit order that was filled at just that close looks like a part of the same entry, though its own
-stop may have paid for the rest. So an entry is made in parts if the margin could not hold it whole.
+The records do not show where a waiting limit or stop order stood among the other orders of its turn.
+It is put with the entries, as far as the margin could hold them together.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import deque
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .._data._arrays import Array
@@ -30,94 +27,132 @@ class Fill(NamedTuple):
     bar: int
     price: float
     size: float
-    trades: list[Any]  # that it opens or closes
+    fee: float
 
 
-class _Turns(NamedTuple):
-    """The bars with which a trade's two fills take their turns."""
+@dataclass
+class _Entry:
+    """What one order opened."""
 
+    # Without hedging, all the trades of one side close before the other side opens. This counts the
+    # changes of side before it.
+    spell: int
+    turn: int
+    parts: list[Any]
+    is_made: bool = False
+
+
+@dataclass
+class _Exit:
     trade: Any
-    entry: object  # is the same for the trades of one entry
-    entry_bar: int
-    exit_bar: int | None
+    entry: _Entry
+    turn: int
 
 
 class _Book:
     """The fills so far, and the account that they leave."""
 
-    def __init__(self, broker: Any, commission: Commission, cash: float) -> None:
+    def __init__(self, commission: Commission, cash: float) -> None:
         self.fills: list[Fill] = []
-        self._broker = broker
         self._commission = commission
         self._balance = cash
         self._units = 0.0
+        self._units_of_both_sides = 0.0
 
-    def add(self, fill: Fill) -> None:
-        self.fills.append(fill)
-        self._balance -= fill.size * fill.price + self._commission(fill.trades, fill.price)
-        self._units += fill.size
+    def open(self, entry: _Entry) -> None:
+        first = entry.parts[0]
+        size = sum(part.size for part in entry.parts)
+        self._add(first.entry_bar, first.entry_price, size, entry.parts)
+        self._units_of_both_sides += abs(size)
+        entry.is_made = True
 
-    def could_make(self, entry: Fill) -> bool:
-        """Only `trade_on_close` can join orders that the broker did not hold together."""
-        wealth = self._balance + self._units * entry.price
-        value = abs(self._units + entry.size) * entry.price
-        return not self._broker._trade_on_close or value <= self._broker._leverage * wealth
+    def close(self, trade: Any) -> None:
+        self._add(trade.exit_bar, trade.exit_price, -trade.size, [trade])
+        self._units_of_both_sides -= abs(trade.size)
+
+    def _add(self, bar: int, price: float, size: float, trades: list[Any]) -> None:
+        fee = self._commission(trades, price)
+        self.fills.append(Fill(bar, price, size, fee))
+        self._balance -= size * price + fee
+        self._units += size
+
+    def could_open(self, entry: _Entry, close: float, leverage: float) -> bool:
+        """The broker's own test of the margin, which values what is held at the turn's close."""
+        needed = sum(abs(part.size) * part.entry_price for part in entry.parts)
+        equity = self._balance + self._units * close
+        return bool(needed <= leverage * equity - self._units_of_both_sides * close)
 
 
 def fills_in_order(strategy: Any, closes: Array, commission: Commission, cash: float) -> list[Fill]:
     """Every entry, and the exit of every closed trade."""
-    # For each bar, the entries that have not been made yet, and the exits.
-    entries: defaultdict[int, dict[object, list[Any]]] = defaultdict(dict)
-    exits: defaultdict[int, list[_Turns]] = defaultdict(list)
-    for turns in _with_turns(strategy, closes):
-        entries[turns.entry_bar].setdefault(turns.entry, []).append(turns.trade)
-        if turns.exit_bar is not None:
-            exits[turns.exit_bar].append(turns)
+    broker = strategy._broker
+    entries, exits = _with_turns(strategy, closes)
+    waiting = deque(sorted(entries, key=lambda entry: (entry.spell, entry.turn)))
+    book = _Book(commission, cash)
 
-    book = _Book(strategy._broker, commission, cash)
-    for bar in sorted(entries.keys() | exits.keys()):
-        older = [turns for turns in exits[bar] if turns.entry_bar < bar]
-        round_trips = [turns for turns in exits[bar] if turns.entry_bar == bar]
-        for turns in older:
-            book.add(_exit(turns.trade))
-        for turns in round_trips:
-            # The trades of an entry are listed in the order of their exits.
-            if waiting := entries[bar].pop(turns.entry, None):
-                if len(waiting) > 1 and not book.could_make(_entry(waiting)):
-                    entries[bar][turns.entry] = waiting[1:]
-                    waiting = waiting[:1]
-                book.add(_entry(waiting))
-            book.add(_exit(turns.trade))
-        for waiting in entries[bar].values():
-            book.add(_entry(waiting))
+    def goes_with(entry: _Entry, other: _Entry) -> bool:
+        """Whether an entry came before the exits of another entry's own turn."""
+        if (entry.spell, entry.turn) != (other.spell, other.turn) or broker._exclusive_orders:
+            return False
+        # `finalize_trades` closes everything, and then plays the last bar again.
+        if entry.turn == len(closes) - 1 and entry.parts[-1].exit_bar is None:
+            return False
+        return book.could_open(entry, closes[entry.turn], broker._leverage)
+
+    for exit_ in exits:
+        while waiting and waiting[0].spell <= exit_.entry.spell and waiting[0].turn < exit_.turn:
+            book.open(waiting.popleft())
+        while not exit_.entry.is_made:
+            book.open(waiting.popleft())
+        while waiting and goes_with(waiting[0], exit_.entry):
+            book.open(waiting.popleft())
+        book.close(exit_.trade)
+    for entry in waiting:
+        book.open(entry)
     return book.fills
 
 
-def _with_turns(strategy: Any, closes: Array) -> Iterator[_Turns]:
-    """The closed trades in the order of their exits, and then the open ones."""
+def _with_turns(strategy: Any, closes: Array) -> tuple[list[_Entry], list[_Exit]]:
+    """The exits are in their order, and the entries in that of their first parts."""
     broker = strategy._broker
-    last_bar = len(closes) - 1
-    latest_exit = 0
+    entries: dict[int, _Entry] = {}
+    exits: list[_Exit] = []
+    spell, was_long = 0, None
     for trade in [*strategy.closed_trades, *strategy.trades]:
-        exit_bar = None
+        spell += not broker._hedging and trade.is_long != was_long
+        was_long = trade.is_long
+        # The parts of a trade are shallow copies of it, so they share one object for their price.
+        order = id(trade.entry_price)
+        if order not in entries:
+            entries[order] = _Entry(spell, _turn_of_entry(trade, broker, closes), parts=[])
+        entries[order].parts.append(trade)
         if trade.exit_bar is not None:
-            # An exit at the close before may have come after a fill within this bar.
-            latest_exit = max(latest_exit, trade.entry_bar, trade.exit_bar)
-            exit_bar = latest_exit
+            exits.append(_Exit(trade, entries[order], _turn_of_exit(trade, broker, closes)))
 
-        entry_bar = trade.entry_bar
-        if broker._trade_on_close and entry_bar not in (exit_bar, last_bar):
-            close_with_spread = broker._adjusted_price(trade.size, closes[entry_bar])
-            if trade.entry_price == close_with_spread:
-                entry_bar += 1
-        entry = trade if entry_bar == last_bar else trade.entry_price
-        yield _Turns(trade, entry, entry_bar, exit_bar)
+    # A limit that was filled at just the close looks like a market order, and got a turn too many.
+    # But no exit comes after a later one, and no entry after its own exit.
+    latest_turn = len(closes) - 1
+    for exit_ in reversed(exits):
+        exit_.turn = latest_turn = min(exit_.turn, latest_turn)
+        exit_.entry.turn = min(exit_.entry.turn, latest_turn)
+    return list(entries.values()), exits
 
 
-def _entry(trades: list[Any]) -> Fill:
-    size = sum(trade.size for trade in trades)
-    return Fill(trades[0].entry_bar, trades[0].entry_price, size, trades)
+def _turn_of_entry(trade: Any, broker: Any, closes: Array) -> int:
+    bar: int = trade.entry_bar
+    if not broker._trade_on_close or bar == len(closes) - 1:
+        return bar
+    is_market_order = trade.entry_price == broker._adjusted_price(trade.size, closes[bar])
+    return bar + 1 if is_market_order else bar
 
 
-def _exit(trade: Any) -> Fill:
-    return Fill(trade.exit_bar, trade.exit_price, -trade.size, [trade])
+def _turn_of_exit(trade: Any, broker: Any, closes: Array) -> int:
+    bar: int = trade.exit_bar
+    if not broker._trade_on_close or trade.exit_price != closes[bar]:
+        return bar
+    side = 1 if trade.is_long else -1
+    is_stopped = trade.sl and side * trade.exit_price <= side * trade.sl
+    is_at_target = trade.tp and side * trade.exit_price >= side * trade.tp
+    # The brackets of an entry at a close are first tried on the next bar.
+    had_brackets = _turn_of_entry(trade, broker, closes) <= bar
+    return bar if had_brackets and (is_stopped or is_at_target) else bar + 1

@@ -6,12 +6,12 @@ from typing import Any
 from .._native import _header as c
 from .._solving._rules import terms
 from . import _backtesting, _run, _vectorbt
-from ._account import Account
+from ._history import History
 from ._run import Run
 
 
-def read(run: object, fee_rate: float | None) -> list[Account]:
-    """Only a portfolio can have more than one account."""
+def read(run: object, fee_rate: float | None) -> list[History]:
+    """Only a portfolio can have more than one history."""
     if isinstance(run, Run):
         return [_run.read(run, fee_rate or 0.0)]
     if _backtesting.is_stats(run):
@@ -52,6 +52,6 @@ def asset_labels(run: object) -> Any:
     return _vectorbt.asset_labels(run) if _vectorbt.is_portfolio(run) else None
 
 
-def account_labels(run: object) -> Any:
+def history_labels(run: object) -> Any:
     """They are None unless it is a portfolio that was made from a frame."""
-    return _vectorbt.account_labels(run) if _vectorbt.is_portfolio(run) else None
+    return _vectorbt.history_labels(run) if _vectorbt.is_portfolio(run) else None

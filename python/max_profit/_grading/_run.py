@@ -1,21 +1,16 @@
 """A finished run, as a user describes it."""
 
 import math
-from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
-from typing import Any
-
-import numpy as np
 
 from .._data import _index_checks
-from .._data._arrays import Array
 from .._data._layout import Layout
 from .._data._table import Table
 from .._solving import _doubles
-from . import _run_calls, _run_checks
-from ._account import Account, fills_of
+from . import _fills, _run_calls, _run_checks
+from ._history import History
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +20,18 @@ class Run:
     Parameters
     ----------
     prices : array-like
-        The close of each bar, oldest first. NaN is a missing bar.
+        The close of each bar, oldest first. NaN is a missing bar. A frame or a 2-D array has a
+        column for each asset. They share the cash, and get one grade.
     fills : table
         A frame, or a dict of columns, with a row for each fill in the order in which they happened.
         Its column `bar` is a row number of `prices`, `price` is the price dealt at, and `size` is
         the number of units, which is negative for a sale. An optional column `fee` is what each
-        fill cost, in the money of the prices. A row with a size of 0 is skipped.
+        fill cost, in the money of the prices. With several assets, the column `asset` holds the
+        label of a column of `prices`, or its number for an array. These names may be in any letter
+        case.
+
+        A row with a size of 0 and a fee is a payment, such as funding, or a dividend if the fee is
+        negative. It needs no price. Any other row with a size of 0 is skipped.
     multiple : float
         The final wealth divided by the first. 0 or less is ruin.
     cash : float, optional
@@ -53,14 +54,14 @@ class Run:
     cash: float | None = None
 
 
-def read(run: Run, fee_rate: float) -> Account:
+def read(run: Run, fee_rate: float) -> History:
     """Refuses what no run could have done. Fills that state no fee have paid the `fee_rate`."""
     table = Table(run.prices, "prices")
-    if len(table.columns) != 1:
-        raise ValueError(f"a Run takes one column of closes, not {len(table.columns)}")
-    _index_checks.check(Layout(table, in_place_of_by="make a Run for each"))
+    if not len(table.columns):
+        raise ValueError("the prices of a Run have no column of closes")
+    _index_checks.check(Layout(table, in_place_of_by="unstack() the closes into a column for each"))
 
-    fills = _fills(run.fills, table.bars, fee_rate)
+    fills = _fills.read(run.fills, table, fee_rate)
     multiple = _number("multiple", run.multiple, "the final wealth over the first")
     closes = _doubles.checked(table, positive=True)
     if run.cash is None:
@@ -69,68 +70,15 @@ def read(run: Run, fee_rate: float) -> Account:
         cash = _number("cash", run.cash, "the wealth at the start")
     if cash <= 0:
         raise ValueError(f"cash must be above 0, not {run.cash!r}")
-    account = Account(closes, fills, table.index, cash, multiple)
-    _run_checks.check(account, has_default_cash=run.cash is None)
-    return account
+    history = History(closes, fills, table.index, cash, multiple, assets=_labels(table))
+    _run_checks.check(history, has_default_cash=run.cash is None)
+    return history
 
 
-def _fills(table: Any, rows_of_prices: int, fee_rate: float) -> Array:
-    if isinstance(table, Sized) and len(table) == 0:
-        table = {"bar": [], "price": [], "size": []}
-    names = ["bar", "price", "size"]
-    if _look_up(table, "fee") is not None:
-        names.append("fee")
-    columns = {name: _column(table, name) for name in names}
-    if len({len(column) for column in columns.values()}) > 1:
-        raise ValueError(
-            f"the columns {', '.join(names[:-1])} and {names[-1]} of the fills differ in length"
-        )
-
-    rows = np.flatnonzero(columns["size"] != 0)
-    columns = {name: column[rows] for name, column in columns.items()}
-    for name, column in columns.items():
-        _refuse(~np.isfinite(column), rows, column, f"{name} must be finite")
-    bars, prices, sizes = columns["bar"], columns["price"], columns["size"]
-    _refuse(bars != np.round(bars), rows, bars, "bar must be a whole row number")
-    is_outside = (bars < 0) | (bars >= rows_of_prices)
-    out_of_range = f"bar is out of range, as the prices have {rows_of_prices} rows"
-    _refuse(is_outside, rows, bars, out_of_range)
-    out_of_order = "the fills are out of order, as this bar is before the one above it"
-    _refuse(np.diff(bars, prepend=0) < 0, rows, bars, out_of_order)
-    _refuse(prices <= 0, rows, prices, "price must be above 0")
-
-    fees = columns["fee"] if "fee" in columns else fee_rate * np.abs(sizes) * prices
-    return fills_of(bars, prices, sizes, fees)
-
-
-def _look_up(fills: Any, name: str) -> Any:
-    """A column of the fills, or None."""
-    if isinstance(fills, Mapping):
-        return fills.get(name)  # A defaultdict would make the column up.
-    try:
-        return fills[name]
-    except Exception:  # noqa: BLE001 - Each library of tables has an error of its own for this.
+def _labels(table: Table) -> object:
+    if len(table.columns) == 1:
         return None
-
-
-def _column(fills: Any, name: str) -> Array:
-    values = _look_up(fills, name)
-    if values is None:
-        raise ValueError(
-            f"the fills have no column {name!r}: pass a frame, or a dict of columns, "
-            "with bar, price and size"
-        )
-    table = Table(values, f"the fills' {name}")
-    if not table.is_flat:
-        raise ValueError(f"the fills' {name} must be one column")
-    return Layout(table).line(table.columns, np.float64)
-
-
-def _refuse(faults: Array, rows: Array, values: Array, cause: str) -> None:
-    """`rows` has the number that each of the `values` has in the user's table."""
-    if faults.any():
-        first = int(faults.argmax())
-        raise ValueError(f"row {rows[first]} of the fills has {values[first]:.15g}: {cause}")
+    return range(len(table.columns)) if table.names is None else table.names
 
 
 def _number(name: str, value: object, meaning: str) -> float:

@@ -10,7 +10,7 @@ from .._data._arrays import Array
 from .._data._table import Table
 from .._solving import _doubles
 from . import _run_calls
-from ._account import Account, fills_of
+from ._history import History, fills_of
 
 # vectorbt's `OrderSide.Buy` and `InitCashMode.AutoAlign`.
 _BUY = 0
@@ -27,15 +27,15 @@ def asset_labels(portfolio: Any) -> Any:
     return getattr(portfolio.close, "columns", None)
 
 
-def account_labels(portfolio: Any) -> Any:
+def history_labels(portfolio: Any) -> Any:
     columns = asset_labels(portfolio)
     if columns is not None and portfolio.cash_sharing:
         return portfolio.wrapper.get_columns()
     return columns
 
 
-def read(portfolio: Any) -> list[Account]:
-    """An account for each group that shares its cash, and otherwise for each column."""
+def read(portfolio: Any) -> list[History]:
+    """A history for each group that shares its cash, and otherwise for each column."""
     table = Table(portfolio.close, "closes")
     group_by = None if portfolio.cash_sharing else False
     group_sizes = portfolio.wrapper.grouper.get_group_lens(group_by=group_by)
@@ -64,7 +64,7 @@ def read(portfolio: Any) -> list[Account]:
     profits = np.atleast_1d(portfolio.total_profit(group_by=group_by)).tolist()
     groups = zip(all_closes, all_fills, cashes, profits, places, strict=True)
     return [
-        Account(closes, fills, table.index, cash, (cash + profit) / cash, place=place)
+        History(closes, fills, table.index, cash, (cash + profit) / cash, place=place)
         for closes, fills, cash, profit, place in groups
     ]
 
@@ -78,24 +78,12 @@ def _fills_by_group(orders: Array, group_sizes: Array) -> list[Array]:
     assets = orders["col"] - first_columns[groups]
     sizes = np.where(orders["side"] == _BUY, orders["size"], -orders["size"])
     fills = fills_of(orders["idx"], orders["price"], sizes, orders["fees"], assets)
-    by_group = np.split(fills, np.searchsorted(groups, np.arange(1, len(group_sizes))))
-    return by_group if sizes.all() else [_without_empty_fills(own) for own in by_group]
-
-
-def _without_empty_fills(fills: Array) -> Array:
-    """A purchase that cannot afford one whole unit is recorded with a size of 0, and still pays its
-    fixed fee. That fee goes to the fill before it, or to the first if there is none."""
-    has_dealt = fills["size"] != 0
-    kept: Array = fills[has_dealt]
-    if len(kept):
-        payers = np.maximum(np.cumsum(has_dealt) - 1, 0)
-        kept["fee"] = np.bincount(payers, weights=fills["fee"])
-    return kept
+    return np.split(fills, np.searchsorted(groups, np.arange(1, len(group_sizes))))
 
 
 def _places(portfolio: Any) -> list[str]:
-    """The start of a message about each account."""
-    labels = account_labels(portfolio)
+    """The start of a message about each history."""
+    labels = history_labels(portfolio)
     if labels is None:
         return [""]
     kind = "group" if portfolio.cash_sharing else "column"

@@ -16,9 +16,13 @@ def statuses(calls: Iterable[int], work: int, inputs: object) -> list[int]:
     if work <= _SHORT_WORK:
         return list(calls)
     found: list[int] = []
+    errors: list[BaseException] = []
 
     def make_calls(_kept_alive: object) -> None:
-        found.extend(calls)
+        try:
+            found.extend(calls)
+        except BaseException as error:  # noqa: BLE001 - The waiting thread raises it.
+            errors.append(error)
 
     thread = threading.Thread(target=make_calls, args=[inputs], daemon=True)
     try:
@@ -28,4 +32,6 @@ def statuses(calls: Iterable[int], work: int, inputs: object) -> list[int]:
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("max_profit's abandoned call runs on, until it ends or Python exits")
         raise
+    if errors:
+        raise errors[0]
     return found

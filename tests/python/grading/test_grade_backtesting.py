@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from backtesting import Backtest, Strategy, lib
-from backtesting.backtesting import _Broker
 from backtesting.test import GOOG, SMA
-from strategies import CUTS, SIDES, holding
+from strategies import CUTS, SIDES, acting, bars, holding
 
 import max_profit
 
@@ -23,31 +22,22 @@ def count(stats):
     return stats["# Trades"] + len(stats["_strategy"].trades)
 
 
-def assert_is_all_in(stats, within):
+def assert_is_all_in(stats):
     found = max_profit.grade(stats)
     assert found["trades"] == count(stats)
     assert found["run"] == pytest.approx(np.log(1 + stats["Return [%]"] / 100))
-    assert found["earned"] == pytest.approx(found["run"], abs=within)
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
     return found
 
 
-def acting(act):
-    """A strategy that calls `act(strategy, bar)` after each bar."""
+class InParts(Strategy):
+    def init(self):
+        pass
 
-    class Acting(Strategy):
-        def init(self):
-            pass
-
-        def next(self):
-            act(self, len(self.data) - 1)
-
-    return Acting
-
-
-def bars(opens, **columns):
-    opens = np.array(opens, float)
-    frame = {"Open": opens, "High": opens, "Low": opens, "Close": opens} | columns
-    return pd.DataFrame(frame, GOOG.index[: len(opens)], dtype=float)
+    def next(self):
+        if len(self.data) == 2:
+            self.buy(size=8, limit=96)
+        self.position.close(0.5)
 
 
 class AboveAverage(Strategy):
@@ -66,12 +56,12 @@ def test_a_position_that_is_opened_anew_on_every_bar(trade_on_close, finalize_tr
     stats = Backtest(
         GOOG, AboveAverage, cash=1e10, commission=0.002, exclusive_orders=True, **settings
     ).run()
-    assert assert_is_all_in(stats, within=0.003)["trades"] > 1200
+    assert assert_is_all_in(stats)["trades"] > 1200
 
 
 def test_the_same_in_whole_shares():
     stats = Backtest(GOOG, AboveAverage, cash=1e5, commission=0.002, exclusive_orders=True).run()
-    found = assert_is_all_in(stats, within=0.1)
+    found = assert_is_all_in(stats)
     assert (stats["# Trades"], found["trades"]) == (1240, 1241)  # The last is still open.
     assert found["earned"] < -2.9
 
@@ -79,27 +69,24 @@ def test_the_same_in_whole_shares():
 def test_a_limit_order_earns_from_its_own_price():
     data = bars([100, 100, 100, 97, 97], Low=[100, 100, 95, 97, 97])
     stats = Backtest(data, acting(lambda own, bar: bar == 1 and own.buy(limit=95)), cash=1e10).run()
-    assert assert_is_all_in(stats, within=1e-6)["earned"] == pytest.approx(math.log(97 / 95))
+    assert assert_is_all_in(stats)["earned"] == pytest.approx(math.log(97 / 95))
 
 
 def test_a_trade_within_one_bar_counts():
     data = bars([100, 100, 100, 97, 97], Low=[100, 100, 95, 97, 97])
     stats = Backtest(data, acting(lambda own, bar: bar == 1 and own.buy(sl=96)), cash=1e10).run()
-    found = assert_is_all_in(stats, within=1e-6)
+    found = assert_is_all_in(stats)
     assert (found["trades"], found["earned"]) == (1, pytest.approx(math.log(0.96)))
 
 
 @pytest.mark.parametrize("sides", SIDES.values(), ids=SIDES)
-def test_market_orders_earn_the_equity_less_the_fee_of_the_last_close(sides):
+def test_market_orders_earn_the_equity(sides):
     costs = itertools.cycle([(0.002, 0), (0, 0), (0.002, 2e-4)])
     settings = itertools.cycle([{}, {"trade_on_close": True}, {"finalize_trades": True}, {}])
     for cut, (commission, spread), setting in zip(CUTS, costs, settings):
         terms = {"commission": commission, "spread": spread, **setting}
         stats = Backtest(GOOG.iloc[:cut], holding(sides), cash=1e10, **terms).run()
-        found = assert_is_all_in(stats, within=0.02)
-        to_close = commission * sum(trade.value for trade in stats["_strategy"].trades)
-        expected = found["run"] + np.log(1 - to_close / stats["Equity Final [$]"])
-        assert found["earned"] == pytest.approx(expected, abs=3e-5), (cut, terms)
+        assert_is_all_in(stats)
 
 
 def any_orders(seed, sides=(1, -1), size=1 - 1e-9):
@@ -138,40 +125,6 @@ def test_every_kind_of_order_earns_its_trades(seed, trade_on_close):
     assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
 
 
-@pytest.mark.parametrize("hedging", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_overlapping_trades_are_the_positions_that_the_broker_held(seed, hedging, monkeypatch):
-    """The broker's own calls give the order of the fills. Brackets are set a bar after the entry."""
-    made = []
-    open_trade, close_trade = _Broker._open_trade, _Broker._close_trade
-
-    def opened(broker, price, size, sl, tp, bar, tag):
-        made.append((bar, price, size))
-        open_trade(broker, price, size, sl, tp, bar, tag)
-
-    def closed(broker, trade, price, bar):
-        made.append((bar, price, -trade.size))
-        close_trade(broker, trade, price, bar)
-
-    monkeypatch.setattr(_Broker, "_open_trade", opened)
-    monkeypatch.setattr(_Broker, "_close_trade", closed)
-    random = np.random.default_rng(seed)
-
-    def act(own, bar):
-        for trade in own.trades:
-            trade.sl = own.data.Close[-1] * (0.98 if trade.is_long else 1.02)
-            if random.random() < 0.1:
-                trade.close(0.5)
-        if random.random() < 0.5:
-            random.choice([own.buy, own.sell])(size=int(random.integers(1, 9)))
-
-    data = GOOG.iloc[:400]
-    stats = Backtest(data, acting(act), cash=1e6, hedging=hedging).run()
-    fills = pd.DataFrame(made, columns=["bar", "price", "size"])
-    run = max_profit.Run(data["Close"], fills, stats["Equity Final [$]"] / 1e6, cash=1e6)
-    assert max_profit.grade(stats).tolist() == pytest.approx(max_profit.grade(run).tolist())
-
-
 def test_two_targets_on_one_entry_are_one_position():
     def act(own, bar):
         if bar == 1:
@@ -206,7 +159,7 @@ def test_the_fee_is_the_one_that_was_paid(commission):
             own.position.close()
 
     stats = Backtest(GOOG, acting(act), cash=1e6, commission=commission, trade_on_close=True).run()
-    assert assert_is_all_in(stats, within=0.02)["trades"] > 100
+    assert assert_is_all_in(stats)["trades"] > 100
 
 
 @pytest.mark.parametrize("later_rate", [0, 0.005])
@@ -231,7 +184,7 @@ def test_a_commission_with_tiers_adds_up_to_what_the_equity_shows():
 
     strategy = holding(np.repeat(np.tile([1, 0], 20), 10))
     stats = Backtest(GOOG.iloc[:399], strategy, cash=1e6, commission=tiers).run()
-    assert_is_all_in(stats, within=1e-9)
+    assert_is_all_in(stats)
     rows, logs = max_profit.grade_trades(stats), np.log(stats["_equity_curve"]["Equity"].to_numpy())
     expected = logs[rows["exit"]] - logs[rows["entry"] - 1]
     assert rows["earned"].tolist() == pytest.approx(expected, abs=0.001)
@@ -252,6 +205,13 @@ def test_a_run_that_fixed_fees_eat_up_is_graded():
     assert max(found["earned"], found["run"]) < -1
 
 
+def test_stored_stats_earn_what_they_ran_though_a_limit_order_was_closed_in_parts():
+    stats = Backtest(bars([100, 100, 101, 99, 99], Low=95), InParts, commission=(5, 0)).run()
+    assert len(stats["_trades"]) == 2
+    found = max_profit.grade(pickle.loads(pickle.dumps(stats)))
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-12)
+
+
 def test_a_fee_that_is_given_or_a_rebate():
     strategy = holding([1] * 99)
     free, paid, rebated = (
@@ -263,7 +223,7 @@ def test_a_fee_that_is_given_or_a_rebate():
     assert max_profit.grade(rebated, fee_rate=0).tolist()[:5] == expected
     assert max_profit.grade(rebated)["earned"] == pytest.approx(max_profit.grade(rebated)["run"])
     assert max_profit.grade(rebated)["ceiling"] == pytest.approx(max_profit.grade(free)["ceiling"])
-    assert max_profit.grade(paid)["earned"] < max_profit.grade(free)["earned"] - 0.019
+    assert max_profit.grade(paid)["earned"] < max_profit.grade(free)["earned"] - 0.009
 
 
 @pytest.mark.parametrize("stop", [0.002, 0.01, 0.03])
@@ -279,7 +239,7 @@ def test_a_sweep_over_stops_earns_what_it_ran(stop, trade_on_close):
         with pytest.raises(ValueError, match="0.5.0 records some exits a bar early.*0.6.2"):
             max_profit.grade(stats)
     else:
-        assert_is_all_in(stats, within=0.003)
+        assert_is_all_in(stats)
 
 
 def test_an_exit_at_the_close_adds_no_swing_to_the_ceiling():
@@ -320,8 +280,7 @@ def test_any_sizes_and_leverage_earn_what_they_ran(seed):
     data = GOOG.iloc[30 * seed :][:80].round()
     margin = 1 if is_long_only else 0.25
     stats = Backtest(data, strategy, cash=1e7, commission=0.002, margin=margin, **settings).run()
-    to_close = 0.002 * abs(stats["_strategy"].position.size) * data["Close"].iloc[-1]
-    expected = math.log((stats["Equity Final [$]"] - to_close) / 1e7)
+    expected = math.log(stats["Equity Final [$]"] / 1e7)
     assert max_profit.grade(stats)["earned"] == pytest.approx(expected, abs=1e-9)
     if is_long_only:
         assert max_profit.grade_trades(stats)["stake"].max() < 1 + 1e-9
@@ -343,7 +302,7 @@ def test_fractional_units_and_their_ruin():
     from backtesting.test import BTCUSD  # CI also runs this file on a version that lacks it.
 
     long = lib.FractionalBacktest(BTCUSD, holding([1] * 999), commission=0.001).run()
-    assert assert_is_all_in(long, within=0.002)["earned"] > 5
+    assert assert_is_all_in(long)["earned"] > 5
     sold = lib.FractionalBacktest(BTCUSD, holding([1] * 9 + [0] * 999)).run()
     exit_prices = max_profit.grade_trades(sold)["exit_price"]
     assert exit_prices.tolist() == pytest.approx([BTCUSD["Open"].iloc[9]])
@@ -376,7 +335,7 @@ def test_random_all_in_runs_earn_what_they_ran(on_a_grid, trade_on_close, finali
     for seed in range(25):
         data = GOOG.iloc[70 * seed :][:60].round(0 if on_a_grid else 2)
         terms = {"cash": 1e10, "spread": 1e-4 * (seed % 2), "exclusive_orders": True}
-        assert_is_all_in(Backtest(data, any_orders(seed), **terms, **settings).run(), within=1e-5)
+        assert_is_all_in(Backtest(data, any_orders(seed), **terms, **settings).run())
 
 
 def test_an_entry_at_the_close_that_the_next_bars_stop_paid_for():
@@ -386,7 +345,7 @@ def test_an_entry_at_the_close_that_the_next_bars_stop_paid_for():
     stats = Backtest(GOOG.iloc[:500], acting(act), cash=1e10, trade_on_close=True).run()
     found = max_profit.grade(stats)
     assert found["trades"] > 5
-    assert found["earned"] == pytest.approx(found["run"], abs=1e-5)
+    assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
 
 
 def test_limits_that_fill_at_their_bars_close_stay_apart():
@@ -400,7 +359,7 @@ def test_limits_that_fill_at_their_bars_close_stay_apart():
     data = bars(np.append(100, closes[:-1]), Close=closes)
     data = data.assign(High=data.max(axis=1), Low=data.min(axis=1))
     settings = {"cash": 1e10, "trade_on_close": True, "exclusive_orders": True}
-    assert assert_is_all_in(Backtest(data, acting(act), **settings).run(), 1e-5)["trades"] > 350
+    assert assert_is_all_in(Backtest(data, acting(act), **settings).run())["trades"] > 350
 
 
 def test_a_core_holding_with_small_brackets_is_one_position_on_any_last_bar():
@@ -426,7 +385,7 @@ def test_the_bar_that_finalize_trades_plays_twice_keeps_its_trades_apart():
 
     for end in range(30, 70):
         stats = Backtest(GOOG.iloc[:end], acting(act), cash=1e10, finalize_trades=True).run()
-        assert_is_all_in(stats, within=1e-5)
+        assert_is_all_in(stats)
 
 
 @pytest.mark.parametrize(("orders", "fees"), [([900], 100), ([100] * 9, 180)])

@@ -54,7 +54,7 @@ def at_closes(closes, sizes, multiple=1, cash=None):
         ([100, 210, 90], 1000, [-10, 1e-9], 1.1, math.log(2.1)),
         ([100, 120, 100, 110, 100], 1000, [10, -10, 6, 0, -6], 1.2, math.log(1.26)),
         ([100, 50, 100, 50, 100], 1000, [5, 5, -5, 5], 1.5, math.log(5 / 3 * 1.25)),
-        ([100, 80, 60], 1000, [-2, -2], 1.12, math.log(1 + (0.2 + 160 / 1040) * 0.4)),
+        ([100, 80, 60], 1000, [-2, -2], 1.12, 320 / 1040 * math.log(100 / 60)),
         ([100, 110], 1000, [30, -30], 1.3, 3 * math.log(1.1)),
         ([100, 120, 100, 90, 85], 1000, [1, -1, 1, 9, -10], 0.96, math.log(1 + 900 / 1010 * 0.2)),
         ([1, 2, 200], 1000, [1000, -991], 3.782, math.log(200)),
@@ -151,9 +151,56 @@ def test_a_martingale_earns_no_more_than_its_account():
         assert found["earned"] == pytest.approx(found["run"], abs=1e-12)
 
 
-def test_a_run_that_adds_to_a_position_can_pass_the_ceilings_and_raises_them():
-    found = grade(at_closes([100, 10, 1], [-4, -80, 84], 2.116, cash=1000))
-    assert math.log(1 + (0.4 + 800 / 1360) * 0.99) < found["earned"] == found["fair_ceiling"]
+def test_a_rebate_can_pass_the_ceilings_and_raises_them():
+    fills = {"bar": [0, 1], "price": [100, 110], "size": [10, -10], "fee": [0, -20]}
+    found = grade(Run([100, 110], fills, 1.12))
+    assert found["earned"] == found["fair_ceiling"] == pytest.approx(math.log(1.12))
+
+
+def test_what_is_still_open_pays_no_fee():
+    closes = np.linspace(100, 150, 24)
+    fills = {"bar": range(24), "price": closes, "size": 100 / closes, "fee": [5] * 24}
+    found = grade(Run(closes, fills, np.sum(100 / closes) * 150 / 2520, cash=2520))
+    assert found["earned"] == pytest.approx(found["run"]) == pytest.approx(0.1483, abs=5e-5)
+
+
+@pytest.mark.parametrize(("last", "size"), [(110, 10), (90, -10)])
+def test_to_end_open_on_the_best_trade_captures_everything(last, size):
+    run = at_closes([100, last], [size], 1100 / 1010, cash=1010)
+    found = grade(run, fee_rate=0.01)
+    assert found[["earned", "ceiling"]].tolist() == pytest.approx([math.log(1100 / 1010)] * 2)
+
+
+def test_a_short_that_is_kept_at_half_the_wealth_has_that_stake():
+    run = at_closes([100, 80, 64, 51.2], [-5, -1.875, -2.578125], 1.331, cash=1000)
+    assert grade_trades(run)["stake"].tolist() == pytest.approx([0.5])
+    assert grade(run)["fair_ceiling"] == pytest.approx(0.3347, abs=5e-5)
+
+
+@pytest.mark.parametrize("price", [100, 150])
+def test_a_negligible_fill_opens_no_position_and_gets_no_quote(price):
+    fills = [(0, 100, 10), (1, 120, -10), (2, price, -1e-12)]
+    found = grade(run_of([100, 120, 100], fills, 1.2, cash=1000), allow_short=False)
+    assert found[["trades", "ceiling"]].tolist() == pytest.approx([1, math.log(1.2)])
+
+
+def test_single_shares_of_a_huge_cash_are_positions():
+    found = grade(at_closes([100, 120, 110, 100], [1, -1, -1, 1], 1, cash=1e12))
+    assert (found["trades"], found["capture"]) == (2, pytest.approx(0.8, abs=0.05))
+
+
+def test_slices_that_are_each_negligible_add_up_to_a_position():
+    slices = 1_200_000
+    fills = {"bar": np.zeros(slices), "price": np.full(slices, 100), "size": -np.ones(slices)}
+    found = grade(Run([100, 90], fills, 1.1))
+    assert [found["trades"], found["capture"]] == pytest.approx([1, 1])
+
+
+@pytest.mark.filterwarnings("ignore:.*far better")
+def test_a_short_that_is_covered_for_next_to_nothing_keeps_its_quote():
+    fills = [(0, 100, -10), (1, 1e-6, 10), (2, 50, 1)]
+    found = grade(run_of([100, 50, 50, 50], fills, 2, cash=1000), warm_up=9)
+    assert found["ceiling"] > 17
 
 
 @any_multiple
@@ -233,23 +280,22 @@ def test_contracts_and_other_currencies_get_a_warning(cash, size, cause):
 @pytest.mark.parametrize(
     ("close", "log", "warns"),
     [
-        (110, 0.077, 0),
-        (110, 0.076, 1),
-        (110, 0.119, 0),
-        (110, 0.12, 1),
+        (110, 0.0935, 0),
+        (110, 0.0933, 1),
+        (110, 0.0972, 0),
+        (110, 0.0973, 1),
         (100, 9e-4, 0),
         (100, 11e-4, 1),
     ],
 )
-def test_the_results_may_differ_by_a_fifth_or_by_a_thousandth(close, log, warns, recwarn):
+def test_the_results_may_differ_by_a_fiftieth_or_by_a_thousandth(close, log, warns, recwarn):
     grade(at_closes([100, close], [1], math.exp(log)))
     assert len(recwarn) == warns
 
 
 def test_a_run_that_only_buys_and_ends_open_gets_no_warning():
-    # Its multiple has not paid the fee for closing.
     found = grade(at_closes([100, 100, 102], [1, 1], 204 / 202), fee_rate=0.01)
-    assert found["earned"] == pytest.approx(math.log(204 * 0.99 / 202))
+    assert found["earned"] == pytest.approx(math.log(204 / 202))
 
 
 def test_a_loss_by_fees_gets_no_warning_once_they_are_given():
@@ -337,17 +383,18 @@ def test_no_fills(fills):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"bar": [2, 1]}, "row 1 of the fills has 1: the fills are out of order"),
-        ({"bar": [1, 3]}, "row 1 .* out of range, as the prices have 3 rows"),
-        ({"bar": [-1, 1]}, "row 0 .* out of range"),
-        ({"bar": [0.5, 1]}, "whole row number"),
+        ({"bar": [2, 1]}, "row 1 of the fills has bar 1, .* no earlier than the fill before"),
+        ({"bar": [1, 3]}, "row 1 .* bar 3, .* the prices have 3 rows: .* that the closes have"),
+        ({"bar": [-1, 1]}, "row 0 .* bar -1,"),
+        ({"bar": [1, 1e30]}, r"row 1 .* bar 1e\+30,"),
+        ({"bar": [0.5, 1]}, "row 0 .* bar 0.5,"),
         ({"bar": pd.to_datetime(["2026-01-05"] * 2)}, "bar must be numbers"),
-        ({"price": [100, np.nan]}, "price must be finite"),
-        ({"price": [0, 96]}, "price must be above 0"),
-        ({"size": [np.inf, 1]}, "size must be finite"),
+        ({"price": [100, np.nan]}, "row 1 .* price nan, .* a finite price above 0"),
+        ({"price": [0, 96]}, "row 0 .* price 0,"),
+        ({"size": [np.inf, 1]}, "row 0 .* size inf,"),
         ({"size": [1]}, "differ in length"),
         ({"fee": [1]}, "size and fee of the fills differ in length"),
-        ({"fee": [1, None], "size": [0, 1]}, "row 1 .* fee must be finite"),
+        ({"fee": [1, None], "size": [0, 1]}, "row 1 .* fee nan,"),
         ({"fee": ["1 USD"] * 2}, "fee must be numbers"),
     ],
 )
@@ -365,7 +412,7 @@ def test_other_faults_are_named():
         (Run([1, 2], [(1, 100, 3)], 1), {}, "no column 'bar'"),
         (Run(pd.Series([1, -2, 3], days), FILLS, 1), {}, "2026-01-06.*above 0"),
         (Run(pd.Series([1, 2, 3], days[::-1]), FILLS, 1), {}, "newest first"),
-        (Run(np.ones((3, 2)), FILLS, 1), {}, "one column of closes"),
+        (Run(np.ones((3, 2)), FILLS, 1), {}, "need a column 'asset'"),
         (Run([1, 2], FILLS, np.nan), {}, "multiple must be a finite number"),
         (Run([1, 2], FILLS, "1"), {}, "multiple must be a finite number"),
         (Run([1, 2], FILLS, 1, cash=math.inf), {}, "cash must be a finite number"),

@@ -14,12 +14,14 @@ from max_profit import Run, grade, grade_trades
 pytestmark = pytest.mark.filterwarnings("ignore::max_profit.DataWarning")  # Fills may be anything.
 
 
-def frontier_of(closes, fills, rate, allow_short):
+def frontier_of(closes, fills, rate, allow_short, in_logs=False):
     """The best log for each number of trades. Every trade on the closes and the fills is tried."""
-    deals = []  # a price, and the way that it is open
+    deals = []  # a price, the way that it is open, and its rate of fees
     for bar, close in enumerate(closes):
-        deals += [(price, np.sign(size)) for at, price, size in fills if at == bar]
-        deals.append((close, 0))
+        deals += [(price, np.sign(size), rate) for at, price, size in fills if at == bar]
+        deals.append((close, 0, rate))
+    if sum(size for _, _, size in fills):
+        deals.append((closes[-1], 0, 0))
 
     @functools.cache
     def best(entry, left, barred_side=0):
@@ -29,14 +31,26 @@ def frontier_of(closes, fills, rate, allow_short):
         for end, side in itertools.product(
             range(entry + 1, len(deals)), (1, -1)[: 1 + allow_short]
         ):
-            (first, way_in), (last, way_out) = deals[entry], deals[end]
-            long = last * (1 - rate) / (first * (1 + rate))
-            multiple = long if side > 0 else 2 / (1 + rate) - last / first
+            (first, way_in, _), (last, way_out, exit_rate) = deals[entry], deals[end]
+            paid, got = first * (1 + side * rate), last * (1 - side * exit_rate)
+            multiple = (got / paid) ** side
+            if side < 0 and not in_logs:
+                multiple = 1 + (paid - got) / (first * (1 + rate))
             if side not in (barred_side, -way_in, way_out) and multiple > 0:
-                most = max(most, math.log(multiple) + best(end, left - 1, side))
+                most = max(most, math.log(multiple) + best(end, left - 1, 0 if in_logs else side))
         return most
 
     return [best(0, limit) for limit in range(2 * len(deals))]
+
+
+def tops_up_a_short(fills):
+    units, entry = 0, None
+    for bar, _, size in fills:
+        if units < 0 and size < 0 and bar > entry:
+            return True
+        entry = bar if units >= 0 else entry
+        units += size
+    return False
 
 
 def rises_of(fills):
@@ -52,21 +66,28 @@ def rises_of(fills):
             units, size = units + closed, size - closed
             fee, wealth = fee - closing_fee, wealth - closing_fee
         if size:
-            low = min(stake, units * price / wealth) if size > 0 else stake
+            low = min(stake, abs(units) * price / wealth)
             rises.append((low, low + (abs(size) * price + fee) / wealth))
             stake = max(stake, rises[-1][1])
             units += size
     return rises
 
 
-def ceilings_of(rises, frontier):
+def at_stake(stake, gain):
+    return stake * gain if stake > 1 else math.log(1 + stake * (math.exp(gain) - 1))
+
+
+def ceilings_of(rises, closes, fills, rate):
     stakes = np.zeros(len(rises) + 1)
     for low, high in itertools.pairwise(sorted({level for rise in rises for level in rise})):
         stakes[: sum(start <= low and high <= end for start, end in rises)] += high - low
-    fair_ceiling = sum(
-        stake * gain if stake > 1 else math.log(1 + stake * (math.exp(gain) - 1))
-        for stake, gain in zip(stakes, np.diff(frontier), strict=False)
-    )
+    frontier = frontier_of(closes, fills, rate, allow_short=True, in_logs=tops_up_a_short(fills))
+    if tops_up_a_short(fills):
+        longs = frontier_of(closes, fills, rate, allow_short=False)
+        steps = zip(stakes, np.diff(frontier), np.diff(longs))
+        fair_ceiling = sum(s * both + at_stake(s, long) - s * long for s, both, long in steps)
+    else:
+        fair_ceiling = sum(map(at_stake, stakes, np.diff(frontier)))
     return np.array([max(stakes[0] * frontier[-1], fair_ceiling), fair_ceiling])
 
 
@@ -75,20 +96,21 @@ def expected_of(closes, fills, cash, rate):
     units = np.zeros(closes.shape[1])
     by_asset = [[] for _ in units]
     balance = cash
-    for asset, bar, price, size in fills:
+    for done, (asset, bar, price, size) in enumerate(fills, 1):
         prices = closes[bar].astype(float)
-        prices[asset] = price
+        # The latest fill of the bar wins, and else the first that is to come.
+        for other, at, own_price, _ in [*reversed(fills[done:]), *fills[:done]]:
+            prices[other] = own_price if at == bar else prices[other]
         fee = rate * abs(size) * price
         by_asset[asset].append((bar, price, size, fee, balance + units @ prices))
         units[asset] += size
         balance -= size * price + fee
 
     wealth = balance + units @ closes[-1]
-    earned = math.log((wealth - rate * np.abs(units) @ closes[-1]) / cash)
+    earned = math.log(wealth / cash)
     ceilings = np.zeros(2)
     for asset, own in enumerate(by_asset):
-        frontier = frontier_of(closes[:, asset], [fill[:3] for fill in own], rate, allow_short=True)
-        ceilings += ceilings_of(rises_of(own), frontier)
+        ceilings += ceilings_of(rises_of(own), closes[:, asset], [fill[:3] for fill in own], rate)
     return [earned, *np.maximum(ceilings, earned)]
 
 

@@ -67,7 +67,7 @@ def test_the_runs_own_bar_wins_a_tie_even_if_its_fill_slipped():
 
 
 def test_an_open_position_exits_at_the_last_close_that_there_is():
-    found = grade_trades(Run([7, 9, 6, 8, None], {"bar": [1], "price": [9], "size": [-1]}, 1.1))
+    found = grade_trades(Run([7, 9, 6, 8, None], {"bar": [1], "price": [9], "size": [-1]}, 10 / 9))
     assert [found[name][0] for name in ("side", "exit", "best_exit")] == [-1, 3, 2]
     assert found["missed_at_exit"][0] == pytest.approx(math.log(8 / 6))
 

@@ -28,7 +28,7 @@ def test_a_fill_at_the_open_earns_from_the_open():
 
 
 @pytest.mark.parametrize("sides", SIDES.values(), ids=SIDES)
-def test_a_plain_run_earns_its_value_less_the_fee_of_the_last_close(sides):
+def test_a_plain_run_earns_its_value(sides):
     for cut, fees in zip(CUTS, itertools.cycle([0.002, 0.0])):
         close, side = CLOSE.iloc[:cut].copy(), sides[:cut]
         if cut % 3 == 0:
@@ -37,8 +37,7 @@ def test_a_plain_run_earns_its_value_less_the_fee_of_the_last_close(sides):
         portfolio = Portfolio.from_signals(close, *signals, fees=fees)
         found = max_profit.grade(portfolio)
         assert found["run"] == pytest.approx(np.log(1 + portfolio.total_return()))
-        to_close = fees * abs(portfolio.asset_value().iloc[-1]) / portfolio.final_value()
-        assert found["earned"] == pytest.approx(found["run"] + np.log(1 - to_close), abs=1e-9)
+        assert found["earned"] == pytest.approx(found["run"], abs=1e-9)
         assert found["trades"] == portfolio.positions.count()
 
 
@@ -57,7 +56,7 @@ def test_other_fills_and_costs_earn_what_they_ran(terms, direction):
     portfolio = following(TRENDS[50], direction=direction, **terms)
     found = max_profit.grade(portfolio)
     assert found["trades"] == portfolio.positions.count()
-    assert found["earned"] == pytest.approx(np.log(1 + portfolio.total_return()), abs=0.02)
+    assert found["earned"] == pytest.approx(np.log(1 + portfolio.total_return()), abs=1e-9)
 
 
 def test_rebalancing_counts_for_what_it_adds():
@@ -165,7 +164,7 @@ def test_a_hedged_pair_is_not_ruined_by_one_leg_at_its_fill_and_the_other_at_its
 
 
 @pytest.mark.parametrize("fixed_fee", [0.0, 1.0])
-def test_a_fill_of_size_0_is_skipped_but_its_fee_was_paid(fixed_fee):
+def test_a_fill_of_size_0_pays_its_fixed_fee(fixed_fee):
     close = pd.Series([300.0, 100, 120, 110])
     terms = {"size_granularity": 1, "min_size": 0, "fixed_fees": fixed_fee, "init_cash": 250.0}
     portfolio = Portfolio.from_orders(close, [9, 9, 9, -2], **terms)
@@ -212,7 +211,7 @@ def test_groups_that_share_their_cash_get_a_row_each():
     portfolio = following(TRENDS, group_by=groups, cash_sharing=True, **terms)
     found = max_profit.grade(portfolio)
     pd.testing.assert_series_equal(found["run"], np.log1p(portfolio.total_return()).rename("run"))
-    assert found["earned"].tolist() == pytest.approx(found["run"].tolist(), abs=0.002)
+    assert found["earned"].tolist() == pytest.approx(found["run"].tolist(), abs=1e-9)
     alone = max_profit.grade(following(TRENDS[200], **terms))
     assert found.loc["alone"].tolist() == pytest.approx(alone.tolist())
     rows = max_profit.grade_trades(portfolio)

@@ -11,7 +11,7 @@ import pytest
 
 import max_profit
 from max_profit._data._results import SUMMARY
-from max_profit._grading import _account, _run_calls
+from max_profit._grading import _history, _run_calls
 from max_profit._native import _header as c
 
 HEADER = Path(__file__).parents[3] / "include/max_profit.h"
@@ -108,8 +108,10 @@ def test_every_call_passes_the_headers_arguments_at_full_width(monkeypatch):
     )
     run = max_profit.Run([1, 3], {"bar": [0], "price": [1], "size": [1]}, 3)
     max_profit.grade(run, allow_short=False)
-    bad_fills = _account.fills_of([0, 1], prices=[1, -2], sizes=[1, 5], fees=0)
-    with pytest.raises(max_profit.MaxProfitError, match="^a fill of 5 at -2 on bar 1: .* and fee$"):
+    bad_fills = _history.fills_of([0, 1], prices=[1, -2], sizes=[1, 5], fees=0)
+    with pytest.raises(
+        max_profit.MaxProfitError, match="^a fill of 5 at -2 on bar 1: .* needs no price$"
+    ):
         _run_calls.least_cash(np.ones((1, 2)), bad_fills)
     assert called == declared.keys()
 

@@ -8,8 +8,8 @@ from .._data._arrays import Array
 from .._native import _header as c
 
 
-class Account(NamedTuple):
-    """Some cash, and the assets that were traded with it. Most accounts have one."""
+class History(NamedTuple):
+    """The closes and the fills of the assets that share some cash. Most runs have one asset."""
 
     closes: Array  # contiguous, with a line for each asset
     fills: Array  # of `FILL`, in the order in which they happened
@@ -17,6 +17,7 @@ class Account(NamedTuple):
     cash: float  # at the start
     multiple: float  # the backtester's own last wealth over the first
     price_scale: float = 1.0  # turns a price into the user's own
+    assets: Any = None  # the labels of the closes, if a `Run` has several
     place: str = ""  # the start of a message about it
 
 
