@@ -1,5 +1,6 @@
 """Times the Python package against its peers, and prints a Markdown table."""
 
+import timeit
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -11,7 +12,7 @@ import pandas as pd
 import python_jobs
 from numpy.typing import NDArray
 from racing import MARKUP, RATE, Prices, extrema, must_agree, race, walk
-from vectorbt import Portfolio
+from vectorbt import Portfolio, settings
 
 import max_profit
 
@@ -157,15 +158,25 @@ def rebalancing(close: Any) -> Callable[[], Any]:
     return lambda: Portfolio.from_orders(close, share, size_type="targetpercent", **terms)
 
 
+def choose_faster_engine(backtest: Callable[[], Any]) -> str:
+    """Sets vectorbt to the engine that runs this backtest faster, and names it."""
+    times = {}
+    for engine in ("numba", "rust"):
+        settings["engine"] = engine
+        times[engine] = min(timeit.repeat(backtest, number=1, repeat=4))
+    settings["engine"] = faster = min(times, key=lambda engine: times[engine])
+    return faster.title()
+
+
 def race_grade(name: str, backtest: Callable[[], Any], call: Any = max_profit.grade) -> None:
     """The baseline is the backtest that is being graded."""
+    engine = choose_faster_engine(backtest)
     # A portfolio caches what it has been asked, so each round grades those just made.
     made = [backtest() for _ in range(3)]
     found = max_profit.grade(made.pop())
-    if not np.allclose(found["earned"], found["run"], rtol=0, atol=2 * FEES):
-        raise SystemExit("the grade differs from the backtest")
+    must_agree(found["earned"], found["run"])
     race(
-        f"`{call.__name__}` of {name} | vectorbt's backtest of it",
+        f"`{call.__name__}` of {name} | vectorbt's backtest of it, in {engine}",
         made[0].close.size,
         lambda: call(made.pop()),
         lambda: made.append(backtest()),
@@ -201,7 +212,8 @@ def race_stream(prices: Prices) -> None:
 
 def main() -> None:
     peers = ", ".join(
-        f"{name} {version(name)}" for name in ("numpy", "pandas", "numba", "vectorbt")
+        f"{name} {version(name)}"
+        for name in ("numpy", "pandas", "numba", "vectorbt", "vectorbt-rust")
     )
     print(f"{peers}. Times are ns per price.\n")
     print("| call | baseline | our time | its time | speed |\n| --- | --- | --: | --: | --: |")

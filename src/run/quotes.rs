@@ -70,9 +70,22 @@ impl Quotes {
         self
     }
 
+    /// A close in the middle of a rise is left out, which spares the frontier a quarter of a walk. Any
+    /// plan would sooner buy at the start of that rise, and sell at its end.
     fn add_closes(&mut self, closes: &[f64]) {
+        let start = self.bid.len();
         self.bid.extend_from_slice(closes);
-        self.ask.extend_from_slice(closes);
+        if let [_, _, .., last] = *closes {
+            // Each close is written, and then kept or not, since a branch would be hard to predict.
+            let (slots, mut kept) = (&mut self.bid[start..], 1);
+            for &[before, close, after] in closes.array_windows() {
+                slots[kept] = close;
+                kept += usize::from(!((before <= close) & (close <= after)));
+            }
+            slots[kept] = last;
+            self.bid.truncate(start + kept + 1);
+        }
+        self.ask.extend_from_slice(&self.bid[start..]);
     }
 
     fn add(&mut self, bid: f64, ask: f64) {

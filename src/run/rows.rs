@@ -3,6 +3,7 @@
 use super::books::Deal;
 use super::ledger::{Ledger, log_of_growth};
 use super::positions::Position;
+use crate::arch::Price;
 use crate::error::{Error, finite};
 use crate::market::logarithm::ln_of_ratio;
 
@@ -149,8 +150,17 @@ impl Best {
         let first_bar = from.map_or(ledger.first_bar(), |deal| ledger.deals[deal].bar);
         let last_fill = to.filter(|&deal| deal < fills.len());
         let end_bar = last_fill.map_or(ledger.closes.len(), |fill| fills[fill].bar);
-        for bar in first_bar..end_bar {
-            self.offer(bar, ledger.closes[bar]);
+        // The best close is found first, with no branch, so that few need to be offered.
+        let closes = &ledger.closes[first_bar..end_bar];
+        let cost = |price: f64| self.direction * price;
+        let least_cost = closes
+            .iter()
+            .fold(cost(self.price), |least, &close| cost(close).lower(least));
+        let best_price = cost(least_cost);
+        for (bar, &close) in (first_bar..).zip(closes) {
+            if close == best_price {
+                self.offer(bar, close);
+            }
         }
         for fill in &fills[from.unwrap_or(0)..=last_fill.unwrap_or(fills.len() - 1)] {
             if fill.size * self.direction > 0.0 {

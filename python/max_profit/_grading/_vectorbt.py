@@ -39,7 +39,8 @@ def read(portfolio: Any) -> list[History]:
     table = Table(portfolio.close, "closes")
     group_by = None if portfolio.cash_sharing else False
     group_sizes = portfolio.wrapper.grouper.get_group_lens(group_by=group_by)
-    all_closes = np.split(_doubles.checked(table, positive=True), np.cumsum(group_sizes)[:-1])
+    closes = _doubles.checked(table, positive=True)
+    all_closes = np.split(closes, np.cumsum(group_sizes)[:-1])
     all_fills = _fills_by_group(portfolio.order_records, group_sizes)
     places = _places(portfolio)
 
@@ -61,11 +62,14 @@ def read(portfolio: Any) -> list[History]:
     if mode == _AUTO_ALIGN:
         cashes = [max(cashes)] * len(cashes)
 
+    # vectorbt would fill every missing close, though its profit needs only the last.
+    if table.bars and not np.isnan(closes[:, -1]).any():
+        portfolio = portfolio.replace(fillna_close=False)
     profits = np.atleast_1d(portfolio.total_profit(group_by=group_by)).tolist()
     groups = zip(all_closes, all_fills, cashes, profits, places, strict=True)
     return [
-        History(closes, fills, table.index, cash, (cash + profit) / cash, place=place)
-        for closes, fills, cash, profit, place in groups
+        History(own_closes, fills, table.index, cash, (cash + profit) / cash, place=place)
+        for own_closes, fills, cash, profit, place in groups
     ]
 
 
