@@ -3,6 +3,7 @@
 # make bench      run the benchmark
 # make install    and make uninstall, with PREFIX, LIBDIR and DESTDIR
 # make wheels     build the Python wheels of five platforms, and the source archive, in target/wheels
+# make archives   build a ready archive for C users on each of those platforms, in target/archives
 # make clean
 
 PREFIX ?= /usr/local
@@ -36,7 +37,7 @@ endif
 
 LINK = -L$(DIST) $(LDFLAGS) -lmax_profit -Wl,-rpath,'$(ORIGIN)' $(LDLIBS)
 
-.PHONY: all run bench wheels install uninstall clean FORCE
+.PHONY: all run bench wheels archives install uninstall clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(DIST)/$(SHARED) $(DIST)/libmax_profit.a
@@ -61,9 +62,13 @@ build = $(CARGO) rustc --locked --manifest-path $(MANIFEST) --lib --crate-type $
 	--target-dir $(@D) --message-format=json-render-diagnostics -- --remap-path-prefix "$$(pwd -P)=." $(3) >$@
 built = "$$(sed -n 's/.*"filenames":\["\([^"]*\/$(1)\)".*/\1/p' $<)"
 
+# LDFLAGS are for the C compiler's linker. On this one target, Rust would use its own lld instead.
+TARGET = $(or $(CARGO_BUILD_TARGET),$(shell $(CARGO) -vV | sed -n 's/^host: //p'))
+LINKER_FLAGS = $(if $(strip $(LDFLAGS)),$(if $(filter x86_64-unknown-linux-gnu,$(TARGET)),-C linker-features=-lld))
+
 # The SONAME is set here because from build.rs it would leak into dependents.
 target/make/shared.json: $(SOURCES) | $(MANIFEST)
-	$(call build,cdylib,shared,$(STRIP_FLAGS) $(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
+	$(call build,cdylib,shared,$(STRIP_FLAGS) $(LINKER_FLAGS) $(addprefix -C link-arg=,$(NAME_FLAGS) $(LDFLAGS)))
 
 target/make/static.json: $(SOURCES) | $(MANIFEST)
 	$(call build,staticlib,release,--print native-static-libs="$$(pwd -P)/$(@D)/native-libs")
@@ -89,8 +94,8 @@ $(DIST)/bench: $(wildcard bench/*.[ch]) $(DIST)/$(SHARED)
 bench: $(DIST)/bench
 	@$<
 
-wheels:
-	sh packaging/wheels.sh
+wheels archives: $(MANIFEST)
+	sh packaging/$@.sh $(VERSION)
 
 export PREFIX LIBDIR DESTDIR
 install: all

@@ -55,6 +55,14 @@ PATH=$CROSS_RUST/bin:$PATH cmake_user lld -DFOLDER="$repo" -DTRIPLE=aarch64-unkn
     -DCMAKE_TOOLCHAIN_FILE="$PWD/lld.cmake" -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu"
 [[ $(readelf -p .comment lld/max_profit/libmax_profit.so.1) == *LLD* ]]
 
+echo "-- with a toolchain file's flags in CMake 4's own form, and one that only GNU ld takes"
+cat >gnu.cmake <<'END'
+set(CMAKE_POLICY_DEFAULT_CMP0181 NEW)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT [[LINKER:-z,nodelete "LINKER:SHELL:-rpath /from/toolchain" -Wl,--copy-dt-needed-entries]])
+END
+PATH=$NEW_CMAKE:$PATH cmake_user gnu -DFOLDER="$repo" -DCMAKE_TOOLCHAIN_FILE="$PWD/gnu.cmake"
+expect "$(readelf -d gnu/max_profit/libmax_profit.so.1 | grep -cE 'NODELETE|/from/toolchain')" 2
+
 echo "-- GNU-style clang for the MSVC ABI is not made Rust's linker. This one is only configured."
 cmake -S "$repo/packaging/cmake" -B msvc -G Ninja -DCARGO_BUILD_TARGET=x86_64-pc-windows-msvc \
     -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-pc-windows-msvc \

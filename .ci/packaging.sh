@@ -8,7 +8,7 @@ share_builds
 echo "-- from a git URL, with a packager's flags"
 git clone -q "file://$repo" clone
 echo 'const char note[] = "cppflags were here";' >flags.h
-make -C clone all target/dist/profit LDFLAGS="-Wl,-rpath,/from/ldflags" CPPFLAGS="-include $work/flags.h"
+make -C clone all target/dist/profit LDFLAGS="-Wl,-rpath,/from/ldflags -Wl,--copy-dt-needed-entries" CPPFLAGS="-include $work/flags.h"
 for file in libmax_profit.so profit; do
     expect "$(readelf -d "clone/target/dist/$file" | grep -c /from/ldflags)" 1
 done

@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
-# Runs `make wheels` on the last commit, and checks each wheel as far as this machine can.
+# Runs `make wheels archives` on the last commit, and checks each wheel and archive as far as this machine can.
 # shellcheck source=.ci/common.sh
 . .ci/common.sh
+# shellcheck source=.ci/macos_file.sh
+. "$repo/.ci/macos_file.sh"
 unset MAX_PROFIT_LIBRARY LD_LIBRARY_PATH PYTHONPATH CFLAGS CXXFLAGS
 export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
 git clone -q "file://$repo" clone
 PATH=$CROSS_RUST/bin:$PATH refuses "rustup target add x86_64-pc-windows-gnu" make -C clone wheels
 # This toolchain has no standard library for Windows, so Cargo builds that one from source.
-PATH=$CROSS_RUST/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind make -C clone wheels
+PATH=$CROSS_RUST/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind make -C clone wheels archives
 expect "$(git -C clone status --porcelain)" ""
-mv clone/{target/wheels,README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
+mv clone/target/release-tools/lib/python*/site-packages/ziglang .
+mv clone/{target/wheels,target/archives,README.md,CHANGELOG.md,docs,examples,include,tests,pyproject.toml} .
 rm -rf clone
 
 echo "-- five wheels with no path of this machine, and a source archive with the manual"
@@ -53,29 +56,10 @@ on_windows -m pytest -q "${numpy_tests[@]}" "${pandas_tests[@]}" -k "not test_po
 wineserver --wait
 
 echo "-- macOS, which cannot be run"
-llvm=$CROSS_RUST/lib/rustlib/x86_64-unknown-linux-gnu/bin
-declared=$(grep -v '^ *//' include/max_profit.h | grep -oP 'max_profit\w*(?=\()' | sort | xargs)
 for folder in unpacked/macosx_*; do
     IFS=_ read -r _ major minor cpu <<<"$folder"
-    library=$folder/max_profit/libmax_profit.dylib
-    commands=$("$llvm/llvm-objdump" --macho --private-headers "$library")
-    expect "$(awk '/^MH_MAGIC_64/ { print tolower($2) }' <<<"$commands")" "$cpu"
-    expect "$(grep -A4 -E 'LC_VERSION_MIN|LC_BUILD_VERSION' <<<"$commands" | awk '$1 ~ /^(version|minos)$/ { print $2 }')" "$major.$minor"
-    # macOS 27 refuses a library whose string table is misaligned.
-    expect "$(awk '$1 == "stroff" { print $2 % 8 }' <<<"$commands")" 0
-    # Its own name, and what it needs.
-    expect "$(awk '$1 == "name" { print $2 }' <<<"$commands" | grep -v '^/usr/lib/')" @rpath/libmax_profit.dylib
-    # zig also exports two names of its own, and two of Rust's.
-    exported=$("$llvm/llvm-objdump" --macho --exports-trie "$library" | awk '/^0x/ { print substr($2, 2) }' |
-        grep -vE 'mh_dylib_header|dso_handle|rust_eh_personality|EMPTY_PANIC' | sort | xargs)
-    expect "$exported" "$declared"
-    [ "$cpu" != arm64 ] || python3 - "$library" "$(grep -A2 LC_CODE_SIGNATURE <<<"$commands" | awk '/dataoff/ { print $2 }')" <<'END'
-"""The signature holds the right hash for each page before it."""
-import hashlib, pathlib, struct, sys
-data, end = pathlib.Path(sys.argv[1]).read_bytes(), int(sys.argv[2])
-directory = data[data.index(bytes.fromhex("fade0c02"), end) :]
-start, _, _, pages, limit, _, _, _, shift = struct.unpack_from(">5I4B", directory, 16)
-hashes = [hashlib.sha256(data[:end][at : at + 2**shift]).digest() for at in range(0, end, 2**shift)]
-assert (limit, pages) == (end, len(hashes)) and directory[start:].startswith(b"".join(hashes))
-END
+    check_macos_library "$folder/max_profit/libmax_profit.dylib" "$cpu" "$major.$minor"
 done
+
+cd "$repo"
+bash .ci/archives.sh "$work/archives" "$work/ziglang/zig" "$work"

@@ -4,6 +4,7 @@
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/max_profit-ci
 export CROSS_RUST=$TOOLS/rust-1.94
 export KERNEL=$TOOLS/vmlinuz NEW_PYTHON=$TOOLS/python-3.14/bin/python OLD_CMAKE=$TOOLS/cmake-3.18/bin
+export NEW_CMAKE=$TOOLS/cmake-4/bin
 export OLD_GLIBC=$TOOLS/glibc-2.17/x86_64-conda-linux-gnu/sysroot
 export ARM_PYTHON=$TOOLS/python-aarch64 WINDOWS_PYTHON=$TOOLS/python-windows
 
@@ -51,6 +52,7 @@ install_slow_tools() {
     fi
     [ -x "$NEW_PYTHON" ] || micromamba create -y -q -p "${NEW_PYTHON%/bin/*}" -c conda-forge python=3.14
     [ -x "$OLD_CMAKE/cmake" ] || micromamba create -y -q -p "${OLD_CMAKE%/bin}" -c conda-forge cmake=3.18
+    [ -x "$NEW_CMAKE/cmake" ] || micromamba create -y -q -p "${NEW_CMAKE%/bin}" -c conda-forge cmake=4
     [ -d "$OLD_GLIBC" ] || micromamba create -y -q -p "$TOOLS/glibc-2.17" -c conda-forge sysroot_linux-64=2.17 gcc_impl_linux-64=12
     [ -d "$CROSS_RUST/lib/rustlib/aarch64-apple-darwin" ] || micromamba install -y -q -p "$CROSS_RUST" \
         -c conda-forge rust-std-{x86_64,aarch64}-apple-darwin=1.94.0

@@ -175,7 +175,8 @@ static double grade(const call *c) {
 static double grade_run(const call *c) {
     const series *s = &c->prices;
     const run *made = &s->runs[(c->rules.flags & MAX_PROFIT_ALLOW_SHORT) != 0];
-    const max_profit_account account = {.struct_size = sizeof account, .cash = 1};
+    max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+    account.cash = 1;
     max_profit_summary summary;
     must_succeed(max_profit_grade_run(s->doubles, s->len, 1, made->fills, made->count, &account, &summary));
     return summary.earned;

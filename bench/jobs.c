@@ -153,7 +153,8 @@ static double live_by_loop(const sample *s) { return cash_held_f64(s->prices.dou
 static double one_row(const sample *s, size_t count) { return s->rows[count / 2].earned + s->rows[count / 2].missed_at_exit; }
 static double rows(const sample *s) {
     const run *made = &s->prices.runs[0];
-    max_profit_account account = {.struct_size = sizeof account, .cash = 1};
+    max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+    account.cash = 1;
     size_t count;
     must_succeed(max_profit_grade_trades(s->prices.doubles, s->prices.len, 1, made->fills, made->count, &account, s->rows, made->count, &count));
     return one_row(s, count);

@@ -21,7 +21,10 @@ def walk(*shape: int, step: float = 0.01) -> Prices:
 
 
 def extrema(prices: Prices) -> Any:
-    """-1 at each trough and 1 at each peak, of the swings that pay for buying and selling."""
+    """-1 at each trough and 1 at each peak, of the swings that pay for buying and selling.
+
+    For this kernel, vectorbt's Numba engine is faster than its Rust one.
+    """
     return local_extrema_apply_nb(prices.reshape(len(prices), -1), MARKUP - 1, 1 - 1 / MARKUP)
 
 

@@ -34,7 +34,7 @@
 
 // The version of this header. max_profit_version() gives the library's.
 #define MAX_PROFIT_VERSION_MAJOR 1
-#define MAX_PROFIT_VERSION_MINOR 8
+#define MAX_PROFIT_VERSION_MINOR 9
 #define MAX_PROFIT_VERSION_PATCH 0
 
 // What max_profit() returns when it cannot answer.
@@ -71,6 +71,11 @@
 // The default rules, with no limits and no costs:
 //     max_profit_rules rules = MAX_PROFIT_RULES_INIT;
 #define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0, 0x4d505231 }
+
+// An account with the defaults. Its cash must still be set:
+//     max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+//     account.cash = 10000;
+#define MAX_PROFIT_ACCOUNT_INIT { sizeof(max_profit_account), 0.0, 0.0, 0, 0 }
 
 // What a call returns: 32 bits wide, and 0 for success. The numbers never change,
 // but later versions may add more. max_profit_status_message() describes any of them.
@@ -204,9 +209,8 @@ typedef struct max_profit_fill {
   double fee;
 } max_profit_fill;
 
-// The cash that a run started with, and how it is to be graded. Only the first two fields must be
-// set, and the others may be 0:
-//     max_profit_account account = {.struct_size = sizeof account, .cash = 10000};
+// The cash that a run started with, and how it is to be graded. Start from
+// MAX_PROFIT_ACCOUNT_INIT, and set at least the cash.
 typedef struct max_profit_account {
   // sizeof(max_profit_account). It lets later versions add fields.
   size_t struct_size;
@@ -514,6 +518,22 @@ const char *max_profit_version(void);
 // "neon" or "portable". Later versions may add more.
 const char *max_profit_backend(void);
 
+// Says where a fault is. It returns the status that max_profit_bid_ask() gives these prices and
+// rules. It sets *bar to the first bar that has that fault, or to len if no bar is at fault.
+//
+// positions may be NULL. Otherwise they are the len positions of one strategy, and are checked with
+// the rules as max_profit_summarize() does. For the closes of a run or the prices of a surrogate,
+// pass them all as both the bid and the ask, with MAX_PROFIT_COMPOUND if they must be positive.
+//
+// It takes O(len) time, and never allocates. So it sees an overflow only in the best profit, and
+// only with no trade limit, gap or hold.
+max_profit_status max_profit_check(const double *bid,
+                                   const double *ask,
+                                   size_t len,
+                                   const struct max_profit_rules *rules,
+                                   const double *positions,
+                                   size_t *bar);
+
 // Writes the defaults of MAX_PROFIT_RULES_INIT, for languages that cannot use a macro. Pass the
 // size of your struct in bytes. If rules is NULL, or if no struct from version 1.5 on has that
 // size, the call is refused and writes nothing.
@@ -622,14 +642,15 @@ max_profit_status max_profit_stream_progress(const struct max_profit_stream *str
 // Sets `summaries[s]`, for each of some strategies, to what its positions earned beside the best
 // that its own number of trades could do. positions has len values for each strategy, one strategy
 // after another. Each is what was held from that bar to the next, from -1 to 1, and whole when
-// compounding. A strategy starts flat, and whatever it holds is closed on the last bar.
+// compounding. A strategy starts flat, and a position that it leaves open is closed on the last bar
+// that has a price for that: a bid for a long, and an ask for a short.
 //
 // trades is the sum of the sizes that it opened. fair_ceiling is max_profit_frontier() at that
 // number, so for 2.5 trades it is halfway between the values for 2 and for 3. To leave a warm-up out
 // of the ceilings, start the arrays after it. Positions cannot show an order that fills inside a
 // bar, so give a backtest with stops or limits to max_profit_grade_run().
 //
-// It refuses what max_profit_grade() does. A short while shorts are off, and a move with no price
+// It refuses what max_profit_grade() does. A short while shorts are off, and any other move with no price
 // to deal at, are bad positions too. All the strategies share one frontier. Beyond that of the
 // frontier, the time is O(len * strategies), and working memory is 16 bytes a strategy.
 max_profit_status max_profit_summarize(const double *bid,
@@ -639,22 +660,6 @@ max_profit_status max_profit_summarize(const double *bid,
                                        const double *positions,
                                        size_t strategies,
                                        struct max_profit_summary *summaries);
-
-// Says where a fault is. It returns the status that max_profit_bid_ask() gives these prices and
-// rules. It sets *bar to the first bar that has that fault, or to len if no bar is at fault.
-//
-// positions may be NULL. Otherwise they are the len positions of one strategy, and are checked with
-// the rules as max_profit_summarize() does. For the closes of a run or the prices of a surrogate,
-// pass them all as both the bid and the ask, with MAX_PROFIT_COMPOUND if they must be positive.
-//
-// It takes O(len) time, and never allocates. So it sees an overflow only in the best profit, and
-// only with no trade limit, gap or hold.
-max_profit_status max_profit_check(const double *bid,
-                                   const double *ask,
-                                   size_t len,
-                                   const struct max_profit_rules *rules,
-                                   const double *positions,
-                                   size_t *bar);
 
 // Writes a copy of len prices in which direction cannot be predicted. A strategy that earns no more
 // on the real prices than on many such copies, all without costs, has shown no skill.

@@ -3,6 +3,8 @@
 # The single quotes keep pkg-config's variables from the shell.
 # shellcheck disable=SC2016
 set -eu
+# shellcheck source=packaging/prefix.sh
+. packaging/prefix.sh
 action=$1 version=$2 shared=$3 soname=$4 link_name=$5
 
 tidy() { printf '%s\n' "$1" | sed 's|//*|/|g; s|/$||'; }
@@ -34,37 +36,13 @@ choose_pkg_config_paths() {
     esac
 }
 
-literal() { printf '%s\n' "$1" | sed 's/[&|]/\\&/g'; }
-
-# Installs packaging/$1.in in $lib/$2, with its @NAMES@ filled in.
-fill() {
-    sed -e "s|@PREFIX@|$(literal "$prefix")|; s|@LIBDIR@|$(literal "$libdir")|" \
-        -e "s|@PC_LIB@|$(literal "$pc_lib")|; s|@PC_INCLUDE@|$(literal "$pc_include")|" \
-        -e '/^[a-z]*=/s/ /\\ /g' \
-        -e "s|@VERSION@|$version|; s|@MAJOR@|${version%%.*}|; s|@SHARED@|$shared|; s|@SONAME@|$soname|" \
-        -e "s|@POINTER_SIZE@|$pointer_size|; s|@PRIVATE_LIBS@|$private_libs|" \
-        "packaging/$1.in" >"$lib/$2/$1"
-    chmod 644 "$lib/$2/$1"
-}
-
 if [ "$action" = install ]; then
     check_paths
     choose_pkg_config_paths
+    built=target/dist native_libs=target/make/native-libs pc_prefix=$prefix loaded_as=$soname
     # The fifth byte is 1 in a 32-bit ELF file alone.
-    pointer_size=$(($(od -An -tu1 -j4 -N1 "target/dist/$shared") == 1 ? 4 : 8))
-    # The C compiler adds its own run time, and libgcc_s has no static form.
-    private_libs=$(tr ' ' '\n' <target/make/native-libs | sed '/^-lgcc_s$/d; /^-lc$/d' | xargs)
-
-    umask 022
-    mkdir -p "$include" "$lib/pkgconfig" "$lib/cmake/max_profit"
-    install -m 644 include/max_profit.h include/max_profit.hpp "$include"
-    install -m 644 target/dist/libmax_profit.a "$lib"
-    install -m 755 "target/dist/$shared" "$lib"
-    ln -sf "$shared" "$lib/$soname"
-    ln -sf "$soname" "$lib/$link_name"
-    fill max_profit.pc pkgconfig
-    fill max_profit-config.cmake cmake/max_profit
-    fill max_profit-config-version.cmake cmake/max_profit
+    pointer_size=$(($(od -An -tu1 -j4 -N1 "$built/$shared") == 1 ? 4 : 8))
+    lay_out
     case $shared in *.dylib) install_name_tool -id "$libdir/$soname" "$lib/$shared" ;; esac
 else
     rm -f "$include/max_profit.h" "$include/max_profit.hpp" "$lib/libmax_profit.a" "$lib/pkgconfig/max_profit.pc"

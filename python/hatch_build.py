@@ -1,6 +1,6 @@
 """Builds the shared library with Cargo, and puts it in the wheel.
 
-For a wheel that fits other machines, `packaging/wheels.sh` names a target for zig to link, and a tag.
+For a wheel that fits other machines, `packaging/wheels.sh` names a library that it has built, and a tag.
 """
 
 import json
@@ -31,7 +31,8 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
         self.scratch = tempfile.TemporaryDirectory()
         root = Path(self.root)
         tag = platform_tag()
-        library = build(root, Path(self.scratch.name), tag)
+        given = os.environ.get("MAX_PROFIT_WHEEL_LIBRARY")
+        library = Path(given) if given else build(root, Path(self.scratch.name), tag)
         check_agreement(tag, target_of(library, root))
         if version == "editable":
             # A Python that has the old file loaded would crash if that were written over.
@@ -56,8 +57,6 @@ def platform_tag() -> str:
 def build(root: Path, scratch: Path, tag: str) -> Path:
     """Cargo says where the library is and what it is called, on any platform and settings."""
     command = [cargo(), *BUILD.split(), "--message-format=json-render-diagnostics"]
-    if target := os.environ.get("MAX_PROFIT_ZIG_TARGET"):
-        command = ["cargo-zigbuild", *command[1:], f"--target={target}"]
     command += [f"--manifest-path={manifest(root, scratch)}", "--", f"--remap-path-prefix={root}=."]
     if kind_of(tag, SYSTEMS) != "macOS":  # Cargo.toml says why.
         command.append("-Cstrip=symbols")

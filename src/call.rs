@@ -63,7 +63,7 @@ impl<'a, C: Solvable> Call<'a, C> {
             }
             _ => {}
         }
-        let mut ledger = C::Ledger::default();
+        let mut tally = C::Tally::default();
         let costs = C::stricter(self.method, market)?;
         let stricter = Self {
             market: Market { costs, ..*market },
@@ -71,9 +71,9 @@ impl<'a, C: Solvable> Call<'a, C> {
         };
         stricter.find(extent, &mut |trades| {
             let dealt = trades.iter().map(|&trade| market.dealt(trade));
-            market.costs.book_all(&mut ledger, dealt);
+            market.costs.book_all(&mut tally, dealt);
         })?;
-        C::profit(ledger)
+        C::profit(tally)
     }
 
     /// Emits the trades in time order.

@@ -243,8 +243,8 @@ pub fn regrets(
 }
 
 /// Sets `summaries[s]` to what a strategy's positions earned, beside the best that its own number of
-/// trades could do. `positions` has the bars of one strategy after those of another. Whatever is
-/// held is closed on the last bar.
+/// trades could do. `positions` has the bars of one strategy after those of another. A position that is
+/// left open is closed on the last bar that has a price for that.
 ///
 /// ```
 /// let (prices, positions) = ([7.0, 1.0, 5.0, 3.0, 6.0, 4.0], [0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);

@@ -33,7 +33,7 @@ pub struct Stream {
     fee_rate: f64,
     bars: usize,
     extent: Extent<f64>,
-    ledger: [f64; 2],
+    tally: [f64; 2],
     sides: [Side<f64>; 2],
     entry_prices: [f64; 2],
 }
@@ -81,7 +81,7 @@ impl Stream {
             fee_rate: rules.fee_rate,
             bars: 0,
             extent: Extent::EMPTY,
-            ledger: [0.0; 2],
+            tally: [0.0; 2],
             sides: Side::both(),
             entry_prices: [0.0; 2],
         })
@@ -137,7 +137,7 @@ impl Stream {
             let (side, entry_price) = (&mut self.sides[at], &mut self.entry_prices[at]);
             let ends = [*entry_price, side.price];
             if let Some(trade) = side.take_bar(&costs, self.bars, [bid, ask]) {
-                costs.book(&mut self.ledger, ends[1 - at], ends[at]);
+                costs.book(&mut self.tally, ends[1 - at], ends[at]);
                 emit(&[trade]);
             }
             let prices = [*entry_price, side.price];
@@ -172,10 +172,10 @@ impl Stream {
     #[inline(never)]
     fn advance<C: OfDoubles>(&mut self, market: &Market<C>, emit: Sink) {
         let prices = self.prices(market.bid, market.ask);
-        let (sides, ledger) = (&mut self.sides[..market.sides()], &mut self.ledger);
+        let (sides, tally) = (&mut self.sides[..market.sides()], &mut self.tally);
         trades::advance(market, self.bars, sides, &mut |trades| {
             let dealt = trades.iter().map(|&trade| prices.dealt(trade));
-            market.costs.book_all(ledger, dealt);
+            market.costs.book_all(tally, dealt);
             emit(trades);
         });
         let [long, short] = &self.sides;
@@ -202,12 +202,12 @@ impl Stream {
 
     #[inline(never)]
     fn profit<C: OfDoubles>(&self, costs: C) -> Result<f64, Error> {
-        let mut ledger = self.ledger;
+        let mut tally = self.tally;
         if let Some(trade) = self.open() {
             let (bid, ask) = self.prices(&[], &[]).dealt(trade);
-            costs.book(&mut ledger, bid, ask);
+            costs.book(&mut tally, bid, ask);
         }
-        C::profit(ledger)
+        C::profit(tally)
     }
 
     fn progress_with(&self, costs: impl OfDoubles) -> Progress {

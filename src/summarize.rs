@@ -52,7 +52,7 @@ pub fn first_bad_position(
     rules: &Rules,
     positions: &[f64],
 ) -> Option<usize> {
-    follow(bid, ask, rules, positions).err()
+    for_each_move(bid, ask, rules, positions, |_, _| {}).err()
 }
 
 struct Outcome {
@@ -61,19 +61,52 @@ struct Outcome {
     earned: f64,
 }
 
-/// Follows one strategy, and closes it on the last bar. It fails with the first bar that is at fault.
+/// It fails with the first bar that is at fault.
 fn follow(bid: &[f64], ask: &[f64], rules: &Rules, positions: &[f64]) -> Result<Outcome, usize> {
     let (mut trades, mut earned) = (0.0, 0.0);
     let (mut held, mut last_price) = (0.0, 0.0);
+    let fees_of_a_long = ln((1.0 - rules.fee_rate) / (1.0 + rules.fee_rate));
+    for_each_move(bid, ask, rules, positions, |position, price| {
+        // Each unit is dealt twice, and a fee is for both.
+        let size = f64::abs(position - held);
+        trades += size / 2.0;
+        if !rules.compound {
+            if held != 0.0 {
+                earned += held * (price - last_price);
+            }
+            earned -= size * (rules.fee / 2.0 + rules.fee_rate * price.abs());
+        } else if held > 0.0 {
+            earned += ln_of_ratio(price, last_price) + fees_of_a_long;
+        } else if held < 0.0 {
+            earned += log_of_short(last_price, price, rules.fee_rate);
+        }
+        (held, last_price) = (position, price);
+    })?;
+    Ok(Outcome { trades, earned })
+}
+
+/// Visits each new position of one strategy, with the price at which it is taken. A position that is
+/// left open closes on the last bar that has a price for that. It fails with the first bar at fault.
+#[inline(always)]
+fn for_each_move(
+    bid: &[f64],
+    ask: &[f64],
+    rules: &Rules,
+    positions: &[f64],
+    mut visit: impl FnMut(f64, f64),
+) -> Result<(), usize> {
+    let last_priced = |prices: &[f64]| prices.iter().rposition(|price| !price.is_nan());
+    let [last_bid, last_ask] = [bid, ask].map(|prices| last_priced(prices).unwrap_or(0));
+    let mut held = 0.0;
     for (bar, &given) in positions.iter().enumerate() {
-        let position = if bar + 1 < positions.len() {
-            given
-        } else {
-            0.0
-        };
-        if given != held && !is_allowed(given, rules) {
+        if given == held && bar < last_bid.min(last_ask) {
+            continue;
+        }
+        if !is_allowed(given, rules) {
             return Err(bar);
         }
+        let last_chance = if given > 0.0 { last_bid } else { last_ask };
+        let position = if bar < last_chance { given } else { 0.0 };
         if position == held {
             continue;
         }
@@ -81,19 +114,10 @@ fn follow(bid: &[f64], ask: &[f64], rules: &Rules, positions: &[f64]) -> Result<
         if price.is_nan() {
             return Err(bar);
         }
-
-        // Each unit is dealt twice, and a fee is for both.
-        let size = (position - held).abs();
-        trades += size / 2.0;
-        if held != 0.0 {
-            earned += gain(held, last_price, price, rules);
-        }
-        if !rules.compound {
-            earned -= size * (rules.fee / 2.0 + rules.fee_rate * price.abs());
-        }
-        (held, last_price) = (position, price);
+        visit(position, price);
+        held = position;
     }
-    Ok(Outcome { trades, earned })
+    Ok(())
 }
 
 fn is_allowed(position: f64, rules: &Rules) -> bool {
@@ -102,17 +126,9 @@ fn is_allowed(position: f64, rules: &Rules) -> bool {
     (lowest..=1.0).contains(&position) && (is_whole || !rules.compound)
 }
 
-/// What a position gains from one deal to the next. When compounding, that is a whole trade, and its
-/// log is net of its fees.
-fn gain(held: f64, first: f64, last: f64, rules: &Rules) -> f64 {
-    let rate = rules.fee_rate;
-    if !rules.compound {
-        return held * (last - first);
-    }
-    if held > 0.0 {
-        return ln_of_ratio(last, first) + ln((1.0 - rate) / (1.0 + rate));
-    }
-    let multiple = 2.0 / (1.0 + rate) - last / first;
+/// What a whole short earns when compounding, after its fees.
+fn log_of_short(entry: f64, exit: f64, rate: f64) -> f64 {
+    let multiple = 2.0 / (1.0 + rate) - exit / entry;
     match multiple > 0.0 {
         true => ln(multiple),
         false => f64::NEG_INFINITY,

@@ -33,7 +33,9 @@ int main(void) {
     max_profit_fill fills[2 * LEN];
     size_t count = backtest(fills);
 
-    const max_profit_account account = {.struct_size = sizeof account, .cash = CASH, .warm_up = 1};
+    max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+    account.cash = CASH;
+    account.warm_up = 1;
     max_profit_summary grade;
     max_profit_graded_trade rows[2 * LEN]; /* one for each fill is always enough */
     size_t found = 0;

@@ -65,7 +65,7 @@ test("a run's structs reach the library", () => {
   const fills = [10, -10, 6, 0, -6].map((size, bar) => ({ bar, price: closes[bar], size }));
   const plain = gradeRun(closes, fills, { cash: 1000 });
   near(plain.fair_ceiling, Math.log(1.26));
-  const paid = fills.map((fill) => ({ ...fill, fee: 5 }));
+  const paid = fills.map((fill) => ({ ...fill, fee: fill.size ? 5 : 0 }));
   near(gradeRun(closes, paid, { cash: 1000 }).earned, Math.log(1.18));
   near(gradeRun(closes, paid, { cash: 1000, feeRate: 0 }).earned, Math.log(1195 / 995));
   assert.ok(gradeRun(closes, fills, { cash: 1000, allowShort: true }).ceiling > plain.ceiling);

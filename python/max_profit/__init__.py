@@ -23,7 +23,7 @@ from ._stream import Stream
 from ._surrogate import surrogate
 from ._warnings import DataWarning
 
-__version__ = "1.8.0"
+__version__ = "1.9.0"
 
 __all__ = [
     "TRADE",

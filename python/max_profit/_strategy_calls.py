@@ -91,7 +91,7 @@ def regret(
     rules = terms(fee, fee_rate, allow_short, compound)
     market, strategy, places = _read(prices, positions, ask, by, rules)
     given = _strategy.lines(market, strategy)
-    held = _strategy.closed(market, given, places)
+    held = _strategy.closed(market, _strategy.checked(market, given, places))
     lost = _solve.grades(market, held)
     return _results.by_bar(places, market.layout.in_rows(lost))
 

@@ -45,7 +45,7 @@ fn add_up(
     cut: fn(AllIn) -> Result<(f64, usize), Error>,
 ) -> Result<(f64, usize), Error> {
     let market = &all.market;
-    let mut ledger = [0.0; 2];
+    let mut tally = [0.0; 2];
     let (mut of_cuts, mut count) = (0.0, 0);
     for_each(all, |Trade { entry, exit, side }, stretch| {
         let (bid, ask) = match stretch {
@@ -62,11 +62,11 @@ fn add_up(
                 1.0,
             ),
         };
-        market.costs.book(&mut ledger, bid, ask);
+        market.costs.book(&mut tally, bid, ask);
         count += 1;
         Ok(())
     })?;
-    Ok((Compounding::profit(ledger)? + of_cuts, count))
+    Ok((Compounding::profit(tally)? + of_cuts, count))
 }
 
 /// The `positions` start as zeros.

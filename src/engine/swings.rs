@@ -52,12 +52,12 @@ pub fn trades<C: Costs>(market: &Market<C>, limit: usize, emit: Sink) -> Result<
 pub fn below_ceiling<C: OfDoubles>(market: &Market<C>, count: usize) -> Result<Vec<f64>, Error> {
     let swings = shortlist(market, count.max(1))?.descending();
     let mut profits = reserved(swings.len())?;
-    let mut ledger = C::Ledger::default();
+    let mut tally = C::Tally::default();
     for [sold, bought] in swings {
-        profits.push(C::profit(ledger)?);
+        profits.push(C::profit(tally)?);
         market
             .costs
-            .book(&mut ledger, market.bid[sold], market.ask[bought]);
+            .book(&mut tally, market.bid[sold], market.ask[bought]);
     }
     Ok(profits)
 }

@@ -8,9 +8,8 @@ use crate::run::Account;
 /// `header.h` has this flag for C.
 const REPLACE_FEES: u64 = 4;
 
-/// The cash that a run started with, and how it is to be graded. Only the first two fields must be
-/// set, and the others may be 0:
-///     max_profit_account account = {.struct_size = sizeof account, .cash = 10000};
+/// The cash that a run started with, and how it is to be graded. Start from
+/// MAX_PROFIT_ACCOUNT_INIT, and set at least the cash.
 #[repr(C)]
 pub struct CAccount {
     /// sizeof(max_profit_account). It lets later versions add fields.

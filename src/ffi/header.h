@@ -71,3 +71,8 @@
 // The default rules, with no limits and no costs:
 //     max_profit_rules rules = MAX_PROFIT_RULES_INIT;
 #define MAX_PROFIT_RULES_INIT { sizeof(max_profit_rules), MAX_PROFIT_UNLIMITED, 0, 0.0, 0.0, 0, 0, 0x4d505231 }
+
+// An account with the defaults. Its cash must still be set:
+//     max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+//     account.cash = 10000;
+#define MAX_PROFIT_ACCOUNT_INIT { sizeof(max_profit_account), 0.0, 0.0, 0, 0 }

@@ -40,7 +40,7 @@ impl Costs for Compounding {
     type Price = f64;
     type Profit = f64;
     /// A logarithm that is banked, and the growth since: wealth is `e^banked * (1 + growth)`.
-    type Ledger = [f64; 2];
+    type Tally = [f64; 2];
     const ROOM: f64 = f64::INFINITY;
     const SHORTS: bool = false;
 

@@ -81,7 +81,7 @@ impl Costs for Fees {
     type Price = f64;
     type Profit = f64;
     /// The sum, and the residue that its additions rounded away.
-    type Ledger = [f64; 2];
+    type Tally = [f64; 2];
     const ROOM: f64 = f64::MAX / 2.0;
 
     #[inline(always)]

@@ -34,7 +34,7 @@ pub trait Costs: Copy {
     type Price: Price;
     type Profit;
     /// A running total of trades.
-    type Ledger: Copy + Default;
+    type Tally: Copy + Default;
     /// The profit is sure to fit its type while the bid less the ask of each trade
     /// adds up to no more than this.
     const ROOM: f64;
@@ -53,20 +53,20 @@ pub trait Costs: Copy {
     fn rank(sell: Self::Price, buy: Self::Price) -> u64;
 
     /// Adds a trade that gains.
-    fn book(&self, ledger: &mut Self::Ledger, bid: Self::Price, ask: Self::Price);
+    fn book(&self, tally: &mut Self::Tally, bid: Self::Price, ask: Self::Price);
     /// The total, or [`Error::Overflow`].
-    fn profit(ledger: Self::Ledger) -> Result<Self::Profit, Error>;
+    fn profit(tally: Self::Tally) -> Result<Self::Profit, Error>;
 
     /// Adds trades by the bid and the ask of each, with the total in registers meanwhile.
     #[inline(always)]
     fn book_all(
         &self,
-        ledger: &mut Self::Ledger,
+        tally: &mut Self::Tally,
         dealt: impl Iterator<Item = (Self::Price, Self::Price)>,
     ) {
-        let (costs, mut total) = (*self, *ledger);
+        let (costs, mut total) = (*self, *tally);
         dealt.for_each(|(bid, ask)| costs.book(&mut total, bid, ask));
-        *ledger = total;
+        *tally = total;
     }
 
     #[inline(always)]
@@ -80,8 +80,8 @@ pub trait Costs: Copy {
     }
 }
 
-/// Costs on doubles. Their ledgers are alike in size, so that a stream can keep either.
-pub trait OfDoubles: Costs<Price = f64, Profit = f64, Ledger = [f64; 2]> {}
+/// Costs on doubles. Their tallies are alike in size, so that a stream can keep either.
+pub trait OfDoubles: Costs<Price = f64, Profit = f64, Tally = [f64; 2]> {}
 
 impl OfDoubles for Fees {}
 impl OfDoubles for Compounding {}

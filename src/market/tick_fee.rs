@@ -10,7 +10,7 @@ pub struct TickFee(pub u32);
 impl Costs for TickFee {
     type Price = u32;
     type Profit = u64;
-    type Ledger = u128;
+    type Tally = u128;
     const ROOM: f64 = 1.8e19;
     const TWO_ARRAYS: bool = false;
 
@@ -37,11 +37,11 @@ impl Costs for TickFee {
     }
 
     #[inline(always)]
-    fn book(&self, ledger: &mut u128, bid: u32, ask: u32) {
-        *ledger += u128::from(bid - ask - self.0);
+    fn book(&self, tally: &mut u128, bid: u32, ask: u32) {
+        *tally += u128::from(bid - ask - self.0);
     }
 
-    fn profit(ledger: u128) -> Result<u64, Error> {
-        ledger.try_into().map_err(|_| Error::Overflow)
+    fn profit(tally: u128) -> Result<u64, Error> {
+        tally.try_into().map_err(|_| Error::Overflow)
     }
 }

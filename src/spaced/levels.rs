@@ -31,7 +31,7 @@ pub trait InLevels: Costs {
     }
 
     /// Adds what some bars gained.
-    fn book_gains(ledger: &mut Self::Ledger, gains: f64);
+    fn book_gains(tally: &mut Self::Tally, gains: f64);
 }
 
 impl InLevels for TickFee {
@@ -48,8 +48,8 @@ impl InLevels for TickFee {
         Tolerance::new(0.0, 0.0)
     }
 
-    fn book_gains(ledger: &mut u128, gains: f64) {
-        *ledger += u128::from(gains as u64);
+    fn book_gains(tally: &mut u128, gains: f64) {
+        *tally += u128::from(gains as u64);
     }
 }
 
@@ -72,8 +72,8 @@ impl InLevels for Fees {
         Floor::new(extent, self.rate > 0.0)
     }
 
-    fn book_gains(ledger: &mut [f64; 2], gains: f64) {
-        Self::new(&Rules::new()).book(ledger, gains, 0.0);
+    fn book_gains(tally: &mut [f64; 2], gains: f64) {
+        Self::new(&Rules::new()).book(tally, gains, 0.0);
     }
 }
 

@@ -57,13 +57,13 @@ impl<C: InLevels> Spaced<'_, C> {
     /// that rounds downwards has stopped, and only booking the trades can tell.
     pub fn profit(mut self) -> Result<Option<C::Profit>, Error> {
         self.market.costs = self.market.costs.fitted_to(self.extent);
-        let mut ledger = C::Ledger::default();
+        let mut tally = C::Tally::default();
         let mut is_at_the_top = false;
         self.sweep(&mut [], &mut |gains| {
             is_at_the_top |= gains == f64::MAX;
-            C::book_gains(&mut ledger, gains);
+            C::book_gains(&mut tally, gains);
         })?;
-        let profit = C::profit(ledger)?;
+        let profit = C::profit(tally)?;
         Ok((!is_at_the_top).then_some(profit))
     }
 

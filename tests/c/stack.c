@@ -30,7 +30,8 @@ static void every_call(const double *asks, size_t len, const max_profit_rules *r
     max_profit_frontier(bid, asks, len, rules, values, 200);
     max_profit_regrets(bid, asks, len, rules, values);
     const max_profit_fill fills[] = {{0, 0, 1000, 1, 0}, {50, 0, 1000, -2, 0}};
-    const max_profit_account account = {.struct_size = sizeof account, .cash = 2000};
+    max_profit_account account = MAX_PROFIT_ACCOUNT_INIT;
+    account.cash = 2000;
     max_profit_summary summary;
     max_profit_summarize(bid, asks, len, rules, flat, 1, &summary);
     max_profit_check(bid, asks, len, rules, flat, &count);

@@ -314,12 +314,13 @@ static void summaries(void) {
     REFUSED(max_profit_summarize(DOUBLES, DOUBLES, 2, NULL, FLAT, SIZE_MAX / 2 + 1, out.summaries), MAX_PROFIT_BAD_LENGTH);
     REFUSED(max_profit_summarize(holed, holed, 3, NULL, sweep, 2, out.summaries), MAX_PROFIT_BAD_POSITION);
     REFUSED(max_profit_summarize(holed, holed, 3, NULL, sweep + 2, 1, out.summaries), MAX_PROFIT_BAD_POSITION);
-    REFUSED(max_profit_summarize(holed, holed, 2, NULL, sweep, 1, out.summaries), MAX_PROFIT_BAD_POSITION);
     const double fall[] = {1e308, -1e308};
     REFUSED(max_profit_summarize(fall, fall, 2, NULL, sweep, 1, out.summaries), MAX_PROFIT_OVERFLOW);
     rules.flags = MAX_PROFIT_ALLOW_SHORT;
     CHECK(max_profit_summarize(holed, holed, 3, &rules, sweep, 2, out.summaries) == MAX_PROFIT_OK);
     CHECK(out.summaries[0].earned == 2 && out.summaries[0].capture == 1 && out.summaries[1].trades == 0);
+    const double cut_off[] = {1, 3, NAN};
+    CHECK(max_profit_summarize(cut_off, cut_off, 3, NULL, sweep, 1, out.summaries) == MAX_PROFIT_OK && out.summaries[0].earned == 2);
     CHECK(max_profit_summarize(DOUBLES, DOUBLES, 6, NULL, NULL, 0, NULL) == MAX_PROFIT_OK);
     CHECK(max_profit_summarize(NULL, NULL, 0, NULL, NULL, 2, out.summaries) == MAX_PROFIT_OK && out.summaries[0].earned == 0);
     rules.min_gap = 1;

@@ -113,10 +113,16 @@ fn check_summary(prices: &Quotes, spec: Spec, positions: &[f64]) {
     };
 
     let mut closed = positions.to_vec();
-    closed
-        .iter_mut()
-        .skip(len.max(1) - 1)
-        .for_each(|last| *last = 0.0);
+    for (bar, position) in closed.iter_mut().enumerate() {
+        let exits = if *position > 0.0 {
+            &prices.bid
+        } else {
+            &prices.ask
+        };
+        if exits[bar + 1..].iter().all(|price| price.is_nan()) {
+            *position = 0.0;
+        }
+    }
     let is_bad = |bar: usize| {
         let (held, before) = (
             positions[bar],

@@ -1,10 +1,11 @@
-"""Checks a strategy's positions, and closes those that it leaves open."""
+"""Brings a strategy's positions into the library's form, and says what it finds wrong with them."""
 
 import numpy as np
 
 from .._data._arrays import Array
 from .._data._table import Table
 from .._native import _header as c
+from .._solving import _solve
 from .._solving._market import Market
 from .._warnings import warn
 
@@ -39,37 +40,33 @@ def lines(market: Market, strategy: Table) -> Array:
     return positions.reshape(count, len(market.bid))
 
 
-def closed(market: Market, given: Array, places: Table) -> Array:
-    """Valid positions that end flat. Faults are named as in `places`."""
-    held = given.copy()
-    if not held.size:
-        return held
-    last_bids = _last_quotes(market, market.bid)
-    last_asks = _last_quotes(market, market.ask)
-    lowest = held.min()
-    if np.isnan(lowest):
-        _flatten_missing_ends(market, held, np.maximum(last_bids, last_asks))
-        _refuse(market, places, np.isnan(held), _MISSING)
-        lowest = held.min()
-    _check_sizes(market, held, lowest, places)
-
-    last_bars = market.layout.bounds[1:] - 1
-    if np.all(np.minimum(last_bids, last_asks) == last_bars):
-        held[:, last_bars] = 0
-    else:
-        passed = _close_early(market, held, last_bids, last_asks)
-        _warn(market, places, passed, _CLOSED_EARLY)
-    if market.ask is not market.bid and np.any(market.bid[last_bids] == 0):
-        is_sold_for_it = (np.roll(held, 1, axis=1) > 0) & (held == 0) & ~(given <= 0)
-        _warn(market, places, is_sold_for_it & (market.bid == 0), _CLOSED_AT_0)
-
-    may_miss_asks = market.ask is not market.bid and np.isnan(market.ask.min())
-    if may_miss_asks or market.may_miss_bars():
-        bought = np.diff(held, prepend=0)  # Every asset ends flat, so the next starts flat.
-        sells_with_no_bid = (bought < 0) & np.isnan(market.bid)
-        buys_with_no_ask = (bought > 0) & np.isnan(market.ask)
-        _refuse(market, places, sells_with_no_bid | buys_with_no_ask, _NO_PRICE)
+def checked(market: Market, given: Array, places: Table) -> Array:
+    """Positions that the library takes, on prices that it takes. They may be the `given` ones, and may
+    end open. Faults are named as in `places`."""
+    held = _with_flat_ends(market, given) if np.isnan(given.min(initial=0)) else given
+    if (faults := _solve.bad_positions(market, held)).any():
+        _refuse(market, places, held, faults)
+    if market.ask is not market.bid and held.size:
+        _warn_of_the_last_exits(market, places, given, held)
     return held
+
+
+def closed(market: Market, held: Array) -> Array:
+    """Ends the positions where the library's summary does. Its regrets need them to end flat."""
+    flat = held.copy()
+    if not flat.size:
+        return flat
+    layout = market.layout
+    for sign, prices in [(1, market.bid), (-1, market.ask)]:
+        last_quotes = _last_quotes(market, prices)
+        if np.array_equal(last_quotes + 1, layout.bounds[1:]):
+            flat[:, last_quotes] = 0
+        else:
+            is_too_late = layout.between(
+                np.maximum(layout.bounds[:-1], last_quotes), layout.bounds[1:]
+            )
+            flat[is_too_late & (sign * flat > 0)] = 0
+    return flat
 
 
 def _last_quotes(market: Market, prices: Array) -> Array:
@@ -80,46 +77,47 @@ def _last_quotes(market: Market, prices: Array) -> Array:
     return last_bars
 
 
-def _flatten_missing_ends(market: Market, held: Array, last_quotes: Array) -> None:
+def _with_flat_ends(market: Market, given: Array) -> Array:
     """Positions may be missing before the first one, and from the last quote on."""
-    layout = market.layout
+    layout, held = market.layout, given.copy()
+    last_quotes = np.maximum(_last_quotes(market, market.bid), _last_quotes(market, market.ask))
     for line in held:
         is_missing = np.isnan(line)
         starts, _ = layout.span(~is_missing)
         is_needed = layout.between(starts, last_quotes)
         line[is_missing & ~is_needed] = 0
+    return held
 
 
-def _check_sizes(market: Market, held: Array, lowest: float, places: Table) -> None:
-    if market.flags & c.COMPOUND:
-        is_not_whole = (held != 0) & (held != 1) & (held != -1)
-        _refuse(market, places, is_not_whole, _WHOLE)
-    elif lowest < -1 or held.max() > 1:
-        _refuse(market, places, np.abs(held) > 1, _UNIT)
-    if lowest < 0 and not market.flags & c.ALLOW_SHORT:
-        _refuse(market, places, held < 0, "the position is short, but allow_short is off")
+def _refuse(market: Market, places: Table, held: Array, faults: Array) -> None:
+    """The library has found the `faults`. This names one, with the advice that fits its value."""
+    compounds, may_short = market.flags & c.COMPOUND, market.flags & c.ALLOW_SHORT
+    for has_the_cause, cause in [
+        (np.isnan(held), _MISSING),
+        ((held != np.sign(held)) & bool(compounds), _WHOLE),
+        (np.abs(held) > 1, _UNIT),
+        ((held < 0) & (not may_short), "the position is short, but allow_short is off"),
+        (faults, _NO_PRICE),
+    ]:
+        if (named := faults & has_the_cause).any():
+            raise ValueError(market.layout.first(named, places) + cause)
 
 
-def _close_early(market: Market, held: Array, last_bids: Array, last_asks: Array) -> Array:
-    """Closes each side on its last quote.
-
-    Marks the bars that a close was moved back past, if they have a price on either side.
-    """
-    layout = market.layout
-    starts, ends = layout.bounds[:-1], layout.bounds[1:]
+def _warn_of_the_last_exits(market: Market, places: Table, given: Array, held: Array) -> None:
+    """With a bid and an ask, the last price that closes a position may be a poor one."""
+    layout, flat = market.layout, closed(market, held)
+    last_bids = _last_quotes(market, market.bid)
     passed = np.zeros(held.shape, bool)
-    for sign, last_quotes in [(1, last_bids), (-1, last_asks)]:
-        last_chance = np.maximum(starts, last_quotes)
-        is_too_late = layout.between(last_chance, ends) & (sign * held > 0)
-        held[is_too_late] = 0
-        is_or_was_held = is_too_late | np.roll(is_too_late, 1, axis=1)
-        passed |= is_or_was_held & layout.between(last_chance + 1, ends)
-    return passed & market.priced()
-
-
-def _refuse(market: Market, places: Table, faults: Array, cause: str) -> None:
-    if faults.any():
-        raise ValueError(market.layout.first(faults, places) + cause)
+    for sign, last_quotes in [(1, last_bids), (-1, _last_quotes(market, market.ask))]:
+        was_cut = (sign * held > 0) & (flat == 0)
+        is_later = layout.between(
+            np.maximum(layout.bounds[:-1], last_quotes) + 1, layout.bounds[1:]
+        )
+        passed |= (was_cut | np.roll(was_cut, 1, axis=1)) & is_later
+    _warn(market, places, passed & market.priced(), _CLOSED_EARLY)
+    if np.any(market.bid[last_bids] == 0):
+        is_sold_for_it = (np.roll(flat, 1, axis=1) > 0) & (flat == 0) & ~(given <= 0)
+        _warn(market, places, is_sold_for_it & (market.bid == 0), _CLOSED_AT_0)
 
 
 def _warn(market: Market, places: Table, marks: Array, cause: str) -> None:

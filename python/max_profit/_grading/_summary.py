@@ -14,14 +14,15 @@ from . import _strategy
 def of_strategies(market: Market, strategy: Table, places: Table) -> Array:
     """The five numbers of each strategy on each asset."""
     given = _strategy.lines(market, strategy)
-    held = _strategy.closed(market, given, places)
-    _solve.check(market)  # It refuses a bad price, even one that is left out of the ceilings.
+    held = _strategy.checked(market, given, places)
 
     groups = _groups(market, given)
     spans = list(groups)
-    positions = [
-        np.ascontiguousarray(held[lines, span.start : span.end]) for span, lines in groups.items()
-    ]
+    positions = []
+    for span, lines in groups.items():
+        # A list of lines would copy them, even where it is all of them.
+        picked = slice(None) if len(lines) == len(held) else lines
+        positions.append(np.ascontiguousarray(held[picked, span.start : span.end]))
     rows = np.empty((len(held), len(market.layout), len(SUMMARY)))
     for span, own_rows in zip(spans, _solve.summaries(market, spans, positions), strict=True):
         rows[groups[span], span.case % len(market.layout)] = own_rows
@@ -35,7 +36,9 @@ def _groups(market: Market, given: Array) -> dict[Span, list[int]]:
     firsts: dict[tuple[int, int, bytes], Span] = {}
     groups: dict[Span, list[int]] = {}
     for line, own in enumerate(given):
-        starts, _ = market.layout.span(~np.isnan(own))
+        starts = market.layout.bounds[:-1]
+        if not own.size or np.isnan(own.take(starts, mode="clip")).any():
+            starts, _ = market.layout.span(~np.isnan(own))
         for asset, (start, end) in enumerate(zip(starts.tolist(), ends, strict=True)):
             case = line * len(ends) + asset
             key = (asset, start, bytes(market.rules_of(case)))

@@ -6,7 +6,7 @@ as a list with an item for each case, and `map` makes the calls.
 
 from collections.abc import Iterable, Sequence
 from ctypes import byref, c_size_t
-from itertools import cycle, repeat
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -122,10 +122,7 @@ def regrets(market: Market) -> Array:
 def grades(market: Market, held: Array) -> Array:
     """`held` has a line for each strategy, and so has the result."""
     lost = np.empty(held.shape)
-    strategies, line_length = held.shape
-    line_starts = np.arange(strategies) * line_length
-    case_starts = np.add.outer(line_starts, market.layout.bounds[:-1]).ravel()
-    # Each strategy goes through the same assets again.
+    case_starts = _starts_of_cases(market, held)
     inputs = [cycle(argument) for argument in _inputs_of_assets(market)]
     _call(market, "grade", [*inputs, c.pointers(held, case_starts), c.pointers(lost, case_starts)])
     return lost
@@ -139,10 +136,28 @@ def frontier(market: Market, span: Span, profits: Array) -> Array:
     return profits
 
 
-def check(market: Market) -> None:
-    """Refuses the prices and the rules that `profits` would."""
-    bar = c_size_t()
-    _call(market, "check", [*_inputs_of_assets(market), repeat(None), repeat(byref(bar))])
+def bad_positions(market: Market, held: Array) -> Array:
+    """Marks the first bad position of each case. It refuses the prices and the rules that `profits` would."""
+    case_starts = _starts_of_cases(market, held)
+    bars = np.empty(len(case_starts), np.intp)
+    inputs = [cycle(argument) for argument in _inputs_of_assets(market)]
+    outputs = c.pointers(bars, np.arange(len(bars)))
+    calls = map(c.function("check"), *inputs, c.pointers(held, case_starts), outputs)
+    faults = np.zeros(held.shape, bool)
+    for case, status in enumerate(calls):
+        if status == c.BAD_POSITION:
+            faults.flat[case_starts[case] + bars[case]] = True
+        elif status != c.OK:
+            raise refusal(market, status, case)
+    return faults
+
+
+def _starts_of_cases(market: Market, held: Array) -> Array:
+    """`held` has a line for each strategy, and each goes through the same assets again."""
+    strategies, line_length = held.shape
+    line_starts = np.arange(strategies) * line_length
+    case_starts: Array = np.add.outer(line_starts, market.layout.bounds[:-1]).ravel()
+    return case_starts
 
 
 def summaries(market: Market, spans: list[Span], positions: list[Array]) -> list[Array]:
