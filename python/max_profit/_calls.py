@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from ctypes import byref, c_double, c_size_t
 from typing import Any, TypeGuard, overload
 
@@ -181,13 +182,8 @@ def positions(
     [0, 1, 1, 1, 0, 0]
     """
     rules = terms(fee, fee_rate, allow_short, compound, min_gap, min_hold, max_trades)
-    if _is_ready(prices, ask, by, rules):
-        start = c.start_of(prices)
-        bars = c_size_t(len(prices))
-        held = np.empty(len(prices), np.int8)
-        status = c.function("labels")(start, start, bars, byref(rules.shared), c.start_of(held))
-        if status == c.OK:
-            return held
+    if _is_ready(prices, ask, by, rules) and (held := _ready_positions(prices, rules)) is not None:
+        return held
     market = Market(Table(prices, "prices"), ask, by, rules, ticks=rules.has_limit)
     in_rows = market.layout.in_rows(_solve.positions(market))
     return _results.shaped(market.table, in_rows)
@@ -234,6 +230,10 @@ def labels(
     if settled:
         refuse_bounds("settled=True", {"max_trades": max_trades})
         refuse_all_in("settled=True", rules)
+    elif _is_ready(prices, ask, by, rules) and len(prices):
+        has_both_ends = not (math.isnan(prices[0]) or math.isnan(prices[-1]))
+        if has_both_ends and (held := _ready_positions(prices, rules)) is not None:
+            return held.astype(np.float64)
     market = Market(Table(prices, "prices"), ask, by, rules, ticks=rules.has_limit)
     return _results.by_bar(market.table, _labels.of_bars(market, settled))
 
@@ -295,3 +295,11 @@ def _is_ready(prices: object, ask: object, by: object, rules: Terms) -> TypeGuar
         and by is None
         and not rules.fees
     )
+
+
+def _ready_positions(prices: Array, rules: Terms) -> NDArray[np.int8] | None:
+    """They are None if the library refuses the call."""
+    start, bars = c.start_of(prices), c_size_t(len(prices))
+    held = np.empty(len(prices), np.int8)
+    status = c.function("labels")(start, start, bars, byref(rules.shared), c.start_of(held))
+    return held if status == c.OK else None

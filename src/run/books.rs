@@ -107,7 +107,7 @@ pub struct Books<'a> {
     holdings: Vec<Holding>,
     /// Those that have not been entered yet.
     fills: &'a [Fill],
-    /// The bar on which the holdings were last valued.
+    /// That of the latest purchase or sale.
     bar: Option<usize>,
     /// Sums over all the holdings, so that a fill need not visit each.
     profit: f64,
@@ -136,16 +136,22 @@ impl<'a> Books<'a> {
     #[inline]
     pub fn next_deal(&mut self) -> Result<Option<(usize, Deal)>, Error> {
         while let Some((fill, later)) = self.fills.split_first() {
-            if fill.is_deal() && self.bar != Some(fill.bar) {
-                self.value_on(fill.bar);
+            if fill.is_deal() {
+                // A fill needs the value of the other assets alone.
+                if self.bar != Some(fill.bar) && self.holdings.len() > 1 {
+                    self.value_on(fill.bar);
+                }
+                self.bar = Some(fill.bar);
             }
             self.fills = later;
             if fill.is_deal() {
                 return Ok(Some((fill.asset, self.enter(fill)?)));
             }
             if fill.is_payment() {
-                self.holdings[fill.asset].balance -= fill.fee;
-                self.profit -= fill.fee;
+                let holding = &mut self.holdings[fill.asset];
+                let others = self.profit - holding.profit(self.cash);
+                holding.balance -= fill.fee;
+                self.profit = others + holding.profit(self.cash);
             }
         }
         Ok(None)
@@ -235,17 +241,12 @@ impl<'a> Books<'a> {
                 holding.latest_price = close;
             }
         }
-        let is_later = |fill: &Fill| fill.is_deal() && fill.bar > bar;
-        let on_this_bar = self
-            .fills
-            .iter()
-            .position(is_later)
-            .unwrap_or(self.fills.len());
-        for fill in self.fills[..on_this_bar]
-            .iter()
-            .rev()
-            .filter(|fill| fill.is_deal())
-        {
+        let to_come = self.fills.iter();
+        let count = to_come
+            .take_while(|fill| !fill.is_deal() || fill.bar == bar)
+            .count();
+        let on_this_bar = self.fills[..count].iter().filter(|fill| fill.is_deal());
+        for fill in on_this_bar.rev() {
             self.holdings[fill.asset].latest_price = fill.price;
         }
 
@@ -254,6 +255,5 @@ impl<'a> Books<'a> {
             self.profit += holding.profit(self.cash);
             self.exposure += holding.exposure();
         }
-        self.bar = Some(bar);
     }
 }

@@ -71,14 +71,17 @@ fn copy_of<S: Scale>(bar: Bar, ends: [f64; 2], new_ends: [f64; 2], is_turned: bo
 
     // A wick is measured as a move is, from the nearer end of the body. A missing one has no size.
     let or_else = |price: f64, other: f64| if price.is_nan() { other } else { price };
-    let (real_high, real_low) = (or_else(high, top), or_else(low, bottom));
+    let upper = S::between_one(top, or_else(high, top));
+    let lower = S::between_one(or_else(low, bottom), bottom);
     let is_mirrored = is_turned & !(open.is_nan() & close.is_nan());
-    let wick = |own: [f64; 2], mirrored: [f64; 2]| {
-        let end = |at: usize| if is_mirrored { mirrored[at] } else { own[at] };
-        S::between_one(end(0), end(1))
+    let (upper, lower) = if is_mirrored {
+        (lower, upper)
+    } else {
+        (upper, lower)
     };
-    let new_high = S::join_one(new_top, wick([top, real_high], [real_low, bottom]));
-    let new_low = S::join_one(new_bottom, wick([bottom, real_low], [real_high, top]));
+    let new_high = S::join_one(new_top, upper);
+    // To take a move back is to go from it to the price.
+    let new_low = S::between_one(lower, new_bottom);
     // Rounding must not give a range to a bar that had none.
     let new_low = if high == low { new_high } else { new_low };
 

@@ -1,7 +1,7 @@
-//! How moves are measured and joined. One algorithm serves all three scales.
+//! How moves are measured and joined. One algorithm serves all the scales.
 
-use crate::arch::{Floats, Isa, MAX_WIDTH, Portable, Vector};
-use crate::market::logarithm::ln;
+use crate::arch::{Backend, Floats, Isa, MAX_WIDTH, Portable, Vector};
+use crate::market::logarithm::{ln, power_of_two};
 
 type Single = <Portable as Isa>::F64;
 
@@ -16,10 +16,26 @@ pub trait Scale {
     /// Valid prices are above this.
     const FLOOR: f64;
 
-    /// The move from one price to another.
-    fn between<V: Floats>(from: V, to: V) -> V;
+    /// The scales for wild prices take one back end for all CPUs, which keeps the library small.
+    #[inline(always)]
+    fn backend(_best: Backend) -> Backend {
+        Backend::BASELINE
+    }
+
+    /// The move from one price to another. By default it is the difference of their levels.
+    #[inline(always)]
+    fn between<V: Floats>(from: V, to: V) -> V {
+        let mut moves = [0.0; MAX_WIDTH];
+        for (lane, slot) in moves[..V::WIDTH].iter_mut().enumerate() {
+            *slot = Self::level(to.lane(lane)) - Self::level(from.lane(lane));
+        }
+        V::load(&moves)
+    }
     /// Takes a level or a move one move further.
-    fn join<V: Floats>(first: V, then: V) -> V;
+    #[inline(always)]
+    fn join<V: Floats>(first: V, then: V) -> V {
+        first.add(then)
+    }
 
     /// A move as a number that can be added to others, and the way back.
     #[inline(always)]
@@ -54,7 +70,7 @@ pub trait Scale {
 pub struct Differences;
 
 impl Scale for Differences {
-    type ForWildPrices = Self;
+    type ForWildPrices = Shrunk;
     type ForWicks = Self;
     /// To add this zero changes no number, not even its sign, so the compiler can leave that out.
     const NO_MOVE: f64 = -0.0;
@@ -62,12 +78,12 @@ impl Scale for Differences {
     const FLOOR: f64 = f64::NEG_INFINITY;
 
     #[inline(always)]
-    fn between<V: Floats>(from: V, to: V) -> V {
-        to.sub(from)
+    fn backend(best: Backend) -> Backend {
+        best
     }
     #[inline(always)]
-    fn join<V: Floats>(first: V, then: V) -> V {
-        first.add(then)
+    fn between<V: Floats>(from: V, to: V) -> V {
+        to.sub(from)
     }
 }
 
@@ -81,6 +97,10 @@ impl Scale for Ratios {
     const ROOM: f64 = 700.0;
     const FLOOR: f64 = 0.0;
 
+    #[inline(always)]
+    fn backend(best: Backend) -> Backend {
+        best
+    }
     #[inline(always)]
     fn between<V: Floats>(from: V, to: V) -> V {
         to.div(from)
@@ -110,18 +130,6 @@ impl Scale for Logs {
     const ROOM: f64 = Ratios::ROOM;
     const FLOOR: f64 = Ratios::FLOOR;
 
-    #[inline(always)]
-    fn between<V: Floats>(from: V, to: V) -> V {
-        let mut moves = [0.0; MAX_WIDTH];
-        for (lane, slot) in moves[..V::WIDTH].iter_mut().enumerate() {
-            *slot = Self::level(to.lane(lane)) - Self::level(from.lane(lane));
-        }
-        V::load(&moves)
-    }
-    #[inline(always)]
-    fn join<V: Floats>(first: V, then: V) -> V {
-        Differences::join(first, then)
-    }
     #[inline(never)]
     fn level(price: f64) -> f64 {
         ln(price)
@@ -129,5 +137,25 @@ impl Scale for Logs {
     #[inline(always)]
     fn price(level: f64) -> f64 {
         level.exp()
+    }
+}
+
+/// The differences of prices that are made far smaller, for those whose sums may be no doubles.
+pub struct Shrunk;
+
+impl Scale for Shrunk {
+    type ForWildPrices = Self;
+    type ForWicks = Differences;
+    const NO_MOVE: f64 = Differences::NO_MOVE;
+    const ROOM: f64 = Differences::ROOM;
+    const FLOOR: f64 = Differences::FLOOR;
+
+    #[inline(always)]
+    fn level(price: f64) -> f64 {
+        price * power_of_two(-64)
+    }
+    #[inline(always)]
+    fn price(level: f64) -> f64 {
+        level * power_of_two(64)
     }
 }

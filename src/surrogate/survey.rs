@@ -20,7 +20,7 @@ impl Survey {
         let (mut moves, mut turned, mut signed_total) = (0.0_f64, 0.0, 0.0_f64);
         let (mut reach, mut has_holes) = (0.0_f64, false);
         rows.for_each_block(true, &mut |block| {
-            let sums = block.backend.run(Count::<S>(block.path, PhantomData));
+            let sums = S::backend(block.backend).run(Count::<S>(block.path, PhantomData));
             let (rises, falls) = (S::size(sums.rises), S::size(sums.falls));
             reach = reach.max(signed_total.abs() + rises - falls);
             signed_total += rises + falls;

@@ -15,7 +15,7 @@ pub fn copy<R: Row, S: Scale>(rows: &Rows<R>, survey: &Survey, emit: Emit<R>) {
     let (mut copy, mut room) = ([0.0; BLOCK], [R::default(); BLOCK / 2]);
     rows.for_each_block(survey.has_holes, &mut |block| {
         let real = block.prices();
-        block.backend.run(CopiedMoves::<S> {
+        S::backend(block.backend).run(CopiedMoves::<S> {
             path: block.path,
             survey,
             slots: &mut copy,

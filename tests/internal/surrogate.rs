@@ -151,3 +151,9 @@ fn all_back_ends_copy_alike_and_bars_follow_their_path() {
         assert!(copies.iter().all(|own| *own == copies[0]), "{case}");
     }
 }
+
+#[test]
+fn a_copy_that_fits_is_made_though_its_sums_would_not() {
+    let copy = on(Backend::best(), &[0.0, 1.0, 1.6e308], false, &[0, 1, 0]).unwrap();
+    assert!((copy[1] / 8e307 - 1.0).abs() < 1e-12, "{copy:?}");
+}

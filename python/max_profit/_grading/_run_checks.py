@@ -18,7 +18,8 @@ _USUAL_SHARE = 1 / 6
 
 
 def check(history: History, has_default_cash: bool) -> None:
-    fills = history.fills[history.fills["size"] != 0]
+    is_deal = history.fills["size"] != 0
+    fills = history.fills if is_deal.all() else history.fills[is_deal]
     own_multiple = _last_wealth(history, fills) / history.cash
     if has_default_cash and own_multiple <= 0 < history.multiple:
         raise ValueError(
@@ -79,12 +80,14 @@ def _differ(one: float, other: float) -> bool:
 
 def _are_too_good(fills: Array, closes: Array) -> Array:
     """A fill with no close beside it is not."""
-    far = np.array([_MEAN_MOVES * _mean_move(line) for line in closes])[fills["asset"]]
     own = closes[fills["asset"], fills["bar"]]
     before = closes[fills["asset"], np.maximum(fills["bar"] - 1, 0)]
     is_purchase = fills["size"] > 0
     best = np.where(is_purchase, np.fmin(own, before), np.fmax(own, before))
     gains = np.sign(fills["size"]) * (np.log(best) - np.log(fills["price"]))
+    if np.count_nonzero(gains > 0) <= _USUAL_SHARE * len(fills):
+        return np.zeros(len(fills), bool)  # So few need no pass over the closes.
+    far = np.array([_MEAN_MOVES * _mean_move(line) for line in closes])[fills["asset"]]
     is_too_good: Array = gains > far
     return is_too_good
 

@@ -111,5 +111,7 @@ def test_the_log_of_the_prices_has_settled_labels_with_shorts(job):
 def test_a_replayed_stream_goes_on_as_one_that_never_stopped(job):
     unbroken = max_profit.Stream(**job["rules"])
     made = [trade for price in job["abc"] for trade in unbroken.push(price).tolist()]
-    assert made == job["seen"].tolist() + job["new"].tolist()
-    assert job["stream"].profit == pytest.approx(unbroken.profit)
+    replayed = max_profit.Stream(**job["rules"])
+    seen, new = (replayed.push(part).tolist() for part in (job["abc"][:500], job["abc"][500:]))
+    assert seen and new and made == seen + new
+    assert replayed.profit == pytest.approx(unbroken.profit)

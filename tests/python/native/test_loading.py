@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import max_profit
-from max_profit._native import _loading
+from max_profit._native import _loading, _waiting
 
 LIBRARY = Path(_loading.path())
 
@@ -53,3 +53,8 @@ def test_each_other_cause_is_named(bare, tmp_path):
     archive = shutil.make_archive(tmp_path / "package", "zip", bare)
     assert "imported from a zip file" in printed(archive)
     assert printed(archive, MAX_PROFIT_LIBRARY=str(LIBRARY)) == "2\n"
+
+
+def test_an_exception_in_the_waiting_thread_is_raised_again():
+    with pytest.raises(ZeroDivisionError):
+        _waiting.statuses((1 // number for number in [1, 0]), work=10**9, inputs=None)

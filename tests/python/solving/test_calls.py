@@ -195,3 +195,12 @@ def test_the_profits_of_a_block_of_integers_stay_exact():
     for form in (np.asarray, pd.DataFrame):
         assert profit(form(prices)).tolist() == [1025 * (2**53 - 1), 1025]
         assert profit(form(np.tile(prices, (2, 1)))).tolist() == [2050 * (2**53 - 1), 2050]
+
+
+@pytest.mark.parametrize("hole", [None, 0, 2, -1])
+def test_an_array_gets_the_labels_of_a_list(hole):
+    prices = np.array([7.0, 1, 5, 3, 6, 4])
+    if hole is not None:
+        prices[hole] = np.nan
+    found, expected = (max_profit.labels(own, fee=1) for own in (prices, prices.tolist()))
+    np.testing.assert_array_equal(found, expected, strict=True)
