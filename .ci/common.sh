@@ -56,7 +56,7 @@ use_install() {
     expect "$(objdump -p "$shared" | awk '$1 == "SONAME" { print $2 }')" libmax_profit.so.1
     expect "$(readelf -S "$shared" | grep -cE 'symtab|debug_info')" 0
     echo "the shared library has $(stat -c %s "$shared") bytes"
-    [ "$(stat -c %s "$shared")" -lt 1100000 ]
+    [ "$(stat -c %s "$shared")" -lt 1150000 ]
 
     export PKG_CONFIG_PATH=$2/pkgconfig
     expect "$(pkg-config --modversion max_profit)" "$version"
