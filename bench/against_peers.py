@@ -12,7 +12,8 @@ import pandas as pd
 import python_jobs
 from numpy.typing import NDArray
 from racing import MARKUP, RATE, Prices, extrema, must_agree, race, walk
-from vectorbt import Portfolio, settings
+from vectorbt import Portfolio
+from vectorbt._settings import settings
 
 import max_profit
 
