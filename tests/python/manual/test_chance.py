@@ -73,6 +73,16 @@ def test_a_sweep_takes_its_earliest_position_and_a_portfolio_its_own(job):
     assert share(closes, [lambda own: (own.ffill() * 0 + [1, -1]).iloc[700:]]) == 1
 
 
+def test_to_hold_assets_from_different_bars_is_no_skill(job):
+    random = np.random.default_rng(14)
+    closes = pd.DataFrame({"A": walk(random, 1000), "B": turning(random), "C": turning(random)})
+
+    def hold(prices):  # It never holds C.
+        return (prices * 0 + 1).assign(B=from_bar_500(prices["B"] * 0 + 1), C=0)
+
+    assert job["share"](closes, [hold], count=19) == 1
+
+
 def test_bars_that_are_not_scored_cannot_be_forgotten(job):
     close = turning(np.random.default_rng(13))
     with pytest.raises(ValueError, match="needs its warm_up"):
