@@ -203,4 +203,5 @@ def test_an_array_gets_the_labels_of_a_list(hole):
     if hole is not None:
         prices[hole] = np.nan
     found, expected = (max_profit.labels(own, fee=1) for own in (prices, prices.tolist()))
-    np.testing.assert_array_equal(found, expected, strict=True)
+    assert found.dtype == expected.dtype
+    np.testing.assert_array_equal(found, expected)
