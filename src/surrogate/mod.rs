@@ -39,7 +39,7 @@ use crate::arch::Backend;
 use crate::error::{Error, reserved};
 use crate::market::{self, Extent};
 use rows::Rows;
-use scale::{Differences, Ratios, Scale};
+use scale::{Differences, Ratios, Usual};
 use survey::Survey;
 
 /// Takes some rows of a copy, and the number of the first. They come in order.
@@ -71,7 +71,7 @@ pub fn make<R: Row>(
     }
 }
 
-fn on_scale<R: Row, S: Scale>(
+fn on_scale<R: Row, S: Usual>(
     rows: &Rows<R>,
     extent: Extent<f64>,
     emit: Emit<R>,
@@ -83,15 +83,15 @@ fn on_scale<R: Row, S: Scale>(
         walk::copy::<R, S>(rows, &survey, emit);
         return Ok(());
     }
-    beside_wild_prices::<R, S::ForWildPrices>(rows, emit)
+    beside_wild_prices::<R, S>(rows, emit)
 }
 
 /// The copy may leave the range of doubles, so it is made once for a trial.
 #[cold]
-fn beside_wild_prices<R: Row, S: Scale>(rows: &Rows<R>, emit: Emit<R>) -> Result<(), Error> {
-    let survey = Survey::of::<R, S>(rows);
+fn beside_wild_prices<R: Row, S: Usual>(rows: &Rows<R>, emit: Emit<R>) -> Result<(), Error> {
+    let survey = Survey::of::<R, S::ForWildPrices>(rows);
     let mut fits = true;
-    walk::copy::<R, S>(rows, &survey, &mut |first_row, copied| {
+    walk::copy::<R, S::ForWildPrices>(rows, &survey, &mut |first_row, copied| {
         let real = R::prices(&rows.all[first_row..]);
         for (real, &price) in real.iter().zip(R::prices(copied)) {
             fits &= real.is_nan() || (price.is_finite() && price > S::FLOOR);
@@ -100,6 +100,6 @@ fn beside_wild_prices<R: Row, S: Scale>(rows: &Rows<R>, emit: Emit<R>) -> Result
     if !fits {
         return Err(Error::Overflow);
     }
-    walk::copy::<R, S>(rows, &survey, emit);
+    walk::copy::<R, S::ForWildPrices>(rows, &survey, emit);
     Ok(())
 }

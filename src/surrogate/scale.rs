@@ -6,15 +6,10 @@ use crate::market::logarithm::{ln, power_of_two};
 type Single = <Portable as Isa>::F64;
 
 pub trait Scale {
-    /// The scale that gives the same copy, and holds any move that the copy could make.
-    type ForWildPrices: Scale;
     /// The scale for a bar's wicks, which are measured on the prices themselves.
     type ForWicks: Scale;
-    const NO_MOVE: f64;
-    /// A level whose size is under this is sure to be a valid price.
-    const ROOM: f64;
-    /// Valid prices are above this.
-    const FLOOR: f64;
+    /// To add this zero changes no number, not even its sign, so the compiler can leave that out.
+    const NO_MOVE: f64 = -0.0;
 
     /// The scales for wild prices take one back end for all CPUs, which keeps the library small.
     #[inline(always)]
@@ -67,15 +62,26 @@ pub trait Scale {
     }
 }
 
+/// A scale that a copy tries first.
+pub trait Usual: Scale {
+    /// The scale that gives the same copy, and holds any move that the copy could make.
+    type ForWildPrices: Scale;
+    /// A level whose size is under this is sure to be a valid price.
+    const ROOM: f64;
+    /// Valid prices are above this.
+    const FLOOR: f64;
+}
+
 pub struct Differences;
 
-impl Scale for Differences {
+impl Usual for Differences {
     type ForWildPrices = Shrunk;
-    type ForWicks = Self;
-    /// To add this zero changes no number, not even its sign, so the compiler can leave that out.
-    const NO_MOVE: f64 = -0.0;
     const ROOM: f64 = 1e300;
     const FLOOR: f64 = f64::NEG_INFINITY;
+}
+
+impl Scale for Differences {
+    type ForWicks = Self;
 
     #[inline(always)]
     fn backend(best: Backend) -> Backend {
@@ -89,13 +95,16 @@ impl Scale for Differences {
 
 pub struct Ratios;
 
-impl Scale for Ratios {
+impl Usual for Ratios {
     type ForWildPrices = Logs;
-    type ForWicks = Self;
-    const NO_MOVE: f64 = 1.0;
     /// Normal doubles end a little beyond e^700 and e^-700.
     const ROOM: f64 = 700.0;
     const FLOOR: f64 = 0.0;
+}
+
+impl Scale for Ratios {
+    type ForWicks = Self;
+    const NO_MOVE: f64 = 1.0;
 
     #[inline(always)]
     fn backend(best: Backend) -> Backend {
@@ -124,11 +133,7 @@ impl Scale for Ratios {
 pub struct Logs;
 
 impl Scale for Logs {
-    type ForWildPrices = Self;
     type ForWicks = Ratios;
-    const NO_MOVE: f64 = Differences::NO_MOVE;
-    const ROOM: f64 = Ratios::ROOM;
-    const FLOOR: f64 = Ratios::FLOOR;
 
     #[inline(never)]
     fn level(price: f64) -> f64 {
@@ -144,11 +149,7 @@ impl Scale for Logs {
 pub struct Shrunk;
 
 impl Scale for Shrunk {
-    type ForWildPrices = Self;
     type ForWicks = Differences;
-    const NO_MOVE: f64 = Differences::NO_MOVE;
-    const ROOM: f64 = Differences::ROOM;
-    const FLOOR: f64 = Differences::FLOOR;
 
     #[inline(always)]
     fn level(price: f64) -> f64 {
