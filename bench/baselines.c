@@ -31,15 +31,18 @@ uint64_t cash_held_u32(const uint32_t *prices, size_t len, int64_t fee) {
     return (uint64_t)cash;
 }
 
-double cash_held_f64(const double *prices, size_t len, double rate) {
+static inline double cash_held(const double *bid, const double *ask, size_t len, double rate) {
     double cash = 0, held = -INFINITY;
     for (size_t i = 0; i < len; i++) {
-        double sold = held + prices[i] * (1 - rate), bought = cash - prices[i] * (1 + rate);
+        double sold = held + bid[i] * (1 - rate), bought = cash - ask[i] * (1 + rate);
         cash = MAX(cash, sold);
         held = MAX(held, bought);
     }
     return cash;
 }
+
+double cash_held_f64(const double *prices, size_t len, double rate) { return cash_held(prices, prices, len, rate); }
+double cash_held_bid_ask(const double *bid, const double *ask, size_t len, double rate) { return cash_held(bid, ask, len, rate); }
 
 double cash_held_logs(const double *prices, size_t len, double rate) {
     double cash = 0, held = -INFINITY, fee = log1p(rate) - log1p(-rate);

@@ -12,6 +12,7 @@ uint64_t branch_free(const uint32_t *prices, size_t len);
 uint64_t read_only(const uint32_t *prices, size_t len);
 uint64_t cash_held_u32(const uint32_t *prices, size_t len, int64_t fee);
 double cash_held_f64(const double *prices, size_t len, double rate);
+double cash_held_bid_ask(const double *bid, const double *ask, size_t len, double rate);
 double cash_held_logs(const double *prices, size_t len, double rate);
 double sum_rises_f64(const double *prices, size_t len);
 size_t valleys_and_peaks_u32(const uint32_t *prices, size_t len, max_profit_trade *trades);

@@ -55,16 +55,6 @@ double earned_and_ceiling(const double *prices, size_t len, double rate, const d
     return earned;
 }
 
-double cash_held_bid_ask(const double *bid, const double *ask, size_t len, double rate) {
-    double cash = 0, held = -INFINITY;
-    for (size_t i = 0; i < len; i++) {
-        double sold = held + bid[i] * (1 - rate), bought = cash - ask[i] * (1 + rate);
-        cash = MAX(cash, sold);
-        held = MAX(held, bought);
-    }
-    return cash;
-}
-
 int are_valid_prices(const double *prices, size_t len) {
     int64_t faults = 0;
     for (size_t i = 0; i < len; i++) faults |= (prices[i] <= 0) | (prices[i] == INFINITY);

@@ -11,8 +11,6 @@ void copy_by_differences(const double *prices, size_t len, const uint8_t *coins,
 void copy_bars(const double *ohlc, size_t len, const uint8_t *coins, double *path, double *copy);
 /* The log that some long positions earn. It gives the ceiling too, but no fair ceiling. */
 double earned_and_ceiling(const double *prices, size_t len, double rate, const double *positions, double *ceiling);
-/* The ceiling, with no compounding. */
-double cash_held_bid_ask(const double *bid, const double *ask, size_t len, double rate);
 int are_valid_prices(const double *prices, size_t len);
 int are_valid_fills(const max_profit_fill *fills, size_t count, size_t len);
 void fill_positions(const max_profit_trade *trades, size_t count, int8_t *positions, size_t len);
