@@ -105,17 +105,22 @@ def _refuse(market: Market, places: Table, held: Array, faults: Array) -> None:
 
 def _warn_of_the_last_exits(market: Market, places: Table, given: Array, held: Array) -> None:
     """With a bid and an ask, the last price that closes a position may be a poor one."""
-    layout, flat = market.layout, closed(market, held)
-    last_bids = _last_quotes(market, market.bid)
+    layout = market.layout
+    last_bids, last_asks = _last_quotes(market, market.bid), _last_quotes(market, market.ask)
+    ends_quoted = np.array_equal(np.minimum(last_bids, last_asks) + 1, layout.bounds[1:])
+    ends_at_0 = np.any(market.bid[last_bids] == 0)
+    if ends_quoted and not ends_at_0:
+        return
+    flat = closed(market, held)
     passed = np.zeros(held.shape, bool)
-    for sign, last_quotes in [(1, last_bids), (-1, _last_quotes(market, market.ask))]:
+    for sign, last_quotes in [(1, last_bids), (-1, last_asks)]:
         was_cut = (sign * held > 0) & (flat == 0)
         is_later = layout.between(
             np.maximum(layout.bounds[:-1], last_quotes) + 1, layout.bounds[1:]
         )
         passed |= (was_cut | np.roll(was_cut, 1, axis=1)) & is_later
     _warn(market, places, passed & market.priced(), _CLOSED_EARLY)
-    if np.any(market.bid[last_bids] == 0):
+    if ends_at_0:
         is_sold_for_it = (np.roll(flat, 1, axis=1) > 0) & (flat == 0) & ~(given <= 0)
         _warn(market, places, is_sold_for_it & (market.bid == 0), _CLOSED_AT_0)
 
