@@ -544,9 +544,10 @@ max_profit_status max_profit_rules_init(struct max_profit_rules *rules, size_t s
 // which they happened, and all the assets share the account's cash.
 //
 // The wealth at a fill is the cash plus the profit so far, after fees and payments. Another asset is
-// valued at its latest fill on that bar, or else at its first, or else at the close. What is still held
-// at the end is valued at its latest price, of a close or of a fill, and pays no fee. earned is the log
-// of the last wealth over the cash. Ruin is a last wealth of 0 or less. There is no margin call.
+// valued at its latest fill on that bar, or at its first if that is still to come. With none on that
+// bar, it is valued at the close. What is still held at the end is valued at its latest price, of a
+// close or of a fill, and pays no fee. earned is the log of the last wealth over the cash. Ruin is a
+// last wealth of 0 or less. There is no margin call.
 //
 // The ceilings put the run's own stakes on the best trades:
 //  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One
@@ -690,7 +691,7 @@ max_profit_status max_profit_surrogate(const double *prices,
 // As max_profit_surrogate(), for len bars. ohlc and copy have four prices for each bar: its open, its
 // high, its low and its close. coins has two for each bar. The first is for the gap that ends on its
 // open, and the second is for its body. The wicks keep their sizes, and change places where the body
-// is turned round.
+// is turned round. After a warm-up of k bars, pass ohlc + 4 * k, len - k and copy + 4 * k.
 max_profit_status max_profit_surrogate_bars(const double *ohlc,
                                             size_t len,
                                             uint64_t flags,

@@ -12,9 +12,10 @@ use crate::summary::Summary;
 /// which they happened, and all the assets share the account's cash.
 ///
 /// The wealth at a fill is the cash plus the profit so far, after fees and payments. Another asset is
-/// valued at its latest fill on that bar, or else at its first, or else at the close. What is still held
-/// at the end is valued at its latest price, of a close or of a fill, and pays no fee. earned is the log
-/// of the last wealth over the cash. Ruin is a last wealth of 0 or less. There is no margin call.
+/// valued at its latest fill on that bar, or at its first if that is still to come. With none on that
+/// bar, it is valued at the close. What is still held at the end is valued at its latest price, of a
+/// close or of a fill, and pays no fee. earned is the log of the last wealth over the cash. Ruin is a
+/// last wealth of 0 or less. There is no margin call.
 ///
 /// The ceilings put the run's own stakes on the best trades:
 ///  - A fill that adds raises the stake by its value and its fee, over the wealth just before. One

@@ -42,7 +42,7 @@ pub unsafe extern "C" fn max_profit_surrogate(
 /// As max_profit_surrogate(), for len bars. ohlc and copy have four prices for each bar: its open, its
 /// high, its low and its close. coins has two for each bar. The first is for the gap that ends on its
 /// open, and the second is for its body. The wicks keep their sizes, and change places where the body
-/// is turned round.
+/// is turned round. After a warm-up of k bars, pass ohlc + 4 * k, len - k and copy + 4 * k.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn max_profit_surrogate_bars(
     ohlc: *const f64,
